@@ -1,0 +1,129 @@
+"""Chooses the words to keep, for a batch of titles of one length."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import compress, repeat
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sayable.model.folder import QUERIES, ModelFiles
+from sayable.model.kneser_ney import END, START, KneserNey
+from sayable.model.reader import Token
+from sayable.model.tags import Tag
+from sayable.text.words import JOINERS, has_letter_or_digit
+
+Probabilities = NDArray[np.float32]
+Titles = Sequence[Sequence[Token]]
+Decoder = Callable[[Probabilities, Titles], list[list[int]]]
+
+MAX_PRODUCT_WORDS = 4
+PHRASE_DECODER = {"kind": "phrase", "share": 0.45}
+_SURE = 0.9
+_PRODUCT, _HEAD = int(Tag.PRODUCT), int(Tag.HEAD)  # NumPy is slow to take an enum as an index
+
+
+def load_decoder(model: ModelFiles) -> Decoder:
+    match model.settings.decoder:
+        case {"kind": "phrase", "share": float(share)}:
+            return partial(best_phrase, share=share)
+        case {"kind": "threshold"}:
+            return above_half
+        case {"kind": "crf", "transitions": list(transitions)}:
+            return partial(viterbi, transitions=np.array(transitions))
+        case {"kind": "beam", "weight": float(weight), "width": int(width)}:
+            language = KneserNey(model.json(QUERIES))
+            return partial(beam_search, language=language, weight=weight, width=width)
+    raise ValueError(f"unknown decoder {model.settings.decoder}")
+
+
+def product_chances(probabilities: Probabilities) -> Probabilities:
+    return probabilities[..., _PRODUCT] + probabilities[..., _HEAD]
+
+
+def best_phrase(probabilities: Probabilities, titles: Titles, *, share: float) -> list[list[int]]:
+    """Keep the words that are at least `share` as likely as the likeliest, as a sayable name.
+
+    Expected F1 is highest at such a cut, and it needs no sorting.
+    """
+    return list(map(_likely_name, titles, product_chances(probabilities).tolist(), repeat(share)))
+
+
+def _likely_name(tokens: Sequence[Token], chances: list[float], share: float) -> list[int]:
+    kept, said, least = [], set(), max(chances) * share
+    for place, chance in enumerate(chances):
+        if chance < least:
+            continue
+        token = tokens[place]
+        # A title that repeats its name splits the chance between the copies. The repeats in
+        # "bon bon" and "half and half" are the name's own.
+        is_copy = token.key in said and chance < _SURE and tokens[place - 1].key not in JOINERS
+        if (token.stands_alone or token.key in JOINERS) and not is_copy:
+            kept.append(place)
+            said.add(token.key)
+    if len(kept) > MAX_PRODUCT_WORDS:
+        kept = sorted(sorted(kept, key=chances.__getitem__)[-MAX_PRODUCT_WORDS:])
+    kept = without_loose_ends(kept, tokens)
+    if kept:
+        return kept
+    words = [place for place, token in enumerate(tokens) if has_letter_or_digit(token.text)]
+    return sorted(words, key=lambda place: (tokens[place].stands_alone, chances[place]))[-1:]
+
+
+def without_loose_ends(places: list[int], tokens: Sequence[Token]) -> list[int]:
+    while places and not tokens[places[-1]].stands_alone:
+        places = places[:-1]
+    while places and not tokens[places[0]].stands_alone:
+        places = places[1:]
+    return places
+
+
+def above_half(probabilities: Probabilities, titles: Titles) -> list[list[int]]:
+    """The papers' rule, which may keep nothing."""
+    return _places(probabilities[..., Tag.PRODUCT] > 0.5)
+
+
+def viterbi(
+    probabilities: Probabilities, titles: Titles, *, transitions: NDArray[np.float64]
+) -> list[list[int]]:
+    """Find a CRF's best path. `transitions[a, b]` scores tag b after a; 2 is the title's edge."""
+    scores = _drop_and_keep_scores(probabilities)
+    best, sources = scores[:, 0] + transitions[2, :2], []
+    for place in range(1, scores.shape[1]):
+        paths = best[:, :, None] + transitions[:2, :2]
+        sources.append(paths.argmax(axis=1))
+        best = paths.max(axis=1) + scores[:, place]
+    path = [(best + transitions[:2, 2]).argmax(axis=1)]
+    for source in reversed(sources):
+        path.append(source[np.arange(len(source)), path[-1]])
+    return _places(np.stack(path[::-1], axis=1) == 1)
+
+
+def beam_search(
+    probabilities: Probabilities, titles: Titles, *, language: KneserNey, weight: float, width: int
+) -> list[list[int]]:
+    """Search over keep and drop, adding how likely the kept words are as a shop search."""
+
+    def search(scores: list[list[float]], tokens: Sequence[Token]) -> list[int]:
+        beam: list[tuple[float, tuple[str, str], list[int]]] = [(0.0, (START, START), [])]
+        for place, ((drop, keep), token) in enumerate(zip(scores, tokens, strict=True)):
+            grown = [(score + drop, last, kept) for score, last, kept in beam]
+            for score, last, kept in beam:
+                fluency = weight * language.log_probability(last, token.key)
+                grown.append((score + keep + fluency, (last[1], token.key), [*kept, place]))
+            beam = sorted(grown, reverse=True)[:width]
+        ended = [
+            (bool(kept), score + weight * language.log_probability(last, END), kept)
+            for score, last, kept in beam
+        ]
+        return max(ended)[2]
+
+    return list(map(search, _drop_and_keep_scores(probabilities).tolist(), titles))
+
+
+def _drop_and_keep_scores(probabilities: Probabilities) -> NDArray[np.float64]:
+    return np.log(probabilities[..., :2].astype(np.float64) + 1e-30)
+
+
+def _places(keep: NDArray[np.bool_]) -> list[list[int]]:
+    return [list(compress(range(len(row)), row)) for row in keep.tolist()]

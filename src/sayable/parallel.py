@@ -1,0 +1,38 @@
+"""Spreads batches over cores, in order and in flat memory."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def usable_cores() -> int:
+    """Count the cores that this process may use, within its container's limit."""
+    from loky import cpu_count
+
+    return int(cpu_count())
+
+
+def map_in_order(
+    submit: Callable[[T], "Future[R]"], batches: Iterable[T], ahead: int
+) -> Iterator[R]:
+    """Like a pool's `map`, but it reads only `ahead` batches past the one that it yields."""
+    pending: deque[Future[R]] = deque()
+    for batch in batches:
+        pending.append(submit(batch))
+        if len(pending) > ahead:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()

@@ -1,0 +1,1 @@
+"""From roles to a phrase: spelling, styles, limits, speech, and telling items apart."""
