@@ -1,0 +1,1 @@
+"""Fills in a whole catalog's short titles."""
