@@ -1,5 +1,6 @@
 """Spreads batches over cores, in order and in flat memory."""
 
+import gc
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -36,3 +37,8 @@ def map_in_order(
             yield pending.popleft().result()
     while pending:
         yield pending.popleft().result()
+
+
+def collect_garbage_rarely() -> None:
+    """For sayable's own processes: batches make many objects and no cycles to search them for."""
+    gc.set_threshold(200_000)

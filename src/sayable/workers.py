@@ -10,7 +10,7 @@ from itertools import chain, islice
 from typing import Any, Generic, TypeVar
 
 from sayable.errors import SayableError
-from sayable.parallel import map_in_order, usable_cores
+from sayable.parallel import collect_garbage_rarely, map_in_order, usable_cores
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -59,6 +59,7 @@ def map_on_cores(
 def _start(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_exit_with_parent, args=(os.getppid(),), daemon=True).start()
 

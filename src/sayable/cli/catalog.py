@@ -15,6 +15,7 @@ from sayable.cli.options import (
     reading_from,
     shortener_from,
 )
+from sayable.parallel import collect_garbage_rarely
 
 if TYPE_CHECKING:
     from sayable.catalog.job import Summary
@@ -38,6 +39,7 @@ def run(options: Namespace) -> None:
 
     from sayable.catalog.job import fill_catalog
 
+    collect_garbage_rarely()
     with tqdm(unit=" rows", unit_scale=True, disable=None, leave=False) as bar:
         summary = fill_catalog(
             options.source,

@@ -19,6 +19,7 @@ from sayable.cli.options import (
     phrasing_from,
     shortener_from,
 )
+from sayable.parallel import collect_garbage_rarely
 from sayable.phrasing.analysis import as_record
 from sayable.shortener import short_titles
 from sayable.text.limits import MAX_TITLE_CHARS, is_undecoded, title_fault
@@ -42,6 +43,7 @@ def add_commands(add_parser: AddParser) -> None:
 
 def run(options: Namespace) -> None:
     """Print a short title for each title."""
+    collect_garbage_rarely()
     shortener, phrasing = shortener_from(options), phrasing_from(options)
     batches = _checked([options.titles], "title") if options.titles else _checked(_input(), "line")
     if options.distinguish:

@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Sequence
+from operator import add
 
 from sayable.model.roles import ByTag
-from sayable.model.tags import Tag
 
 _TINY = 1e-6
 
 
 def raw_log_odds(by_tag: ByTag, kept: Sequence[int]) -> float:
     """Return the log-odds that every word was rightly kept or dropped, were words independent."""
-    right = [1 - p - h for p, h in zip(by_tag[Tag.PRODUCT], by_tag[Tag.HEAD], strict=True)]
+    other, product, head, brand, variant = by_tag
+    right = list(map(add, other, map(add, brand, variant)))
     for place in kept:
-        right[place] = 1 - right[place]
+        right[place] = product[place] + head[place]
     chance = min(max(math.prod(right), _TINY), 1 - _TINY)
     return math.log(chance / (1 - chance))
 

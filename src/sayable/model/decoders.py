@@ -1,14 +1,16 @@
 """Chooses the words to keep, for a batch of titles of one length."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import partial
-from itertools import compress, repeat
+from itertools import compress
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sayable.model.folder import QUERIES, ModelFiles
 from sayable.model.kneser_ney import END, START, KneserNey
+from sayable.model.lexicon import Lexicon, name_code
 from sayable.model.reader import Token
 from sayable.model.tags import Tag
 from sayable.text.words import JOINERS, has_letter_or_digit
@@ -18,15 +20,15 @@ Titles = Sequence[Sequence[Token]]
 Decoder = Callable[[Probabilities, Titles], list[list[int]]]
 
 MAX_PRODUCT_WORDS = 4
-PHRASE_DECODER = {"kind": "phrase", "share": 0.45}
+PHRASE_DECODER: dict[str, Any] = {"kind": "phrase", "shares": [0.5, 0.65, 0.8]}
 _SURE = 0.9
 _PRODUCT, _HEAD = int(Tag.PRODUCT), int(Tag.HEAD)  # NumPy is slow to take an enum as an index
 
 
 def load_decoder(model: ModelFiles) -> Decoder:
     match model.settings.decoder:
-        case {"kind": "phrase", "share": float(share)}:
-            return partial(best_phrase, share=share)
+        case {"kind": "phrase", "shares": list(shares)}:
+            return partial(best_phrase, shares=shares, names=frozenset(Lexicon.of(model).names))
         case {"kind": "threshold"}:
             return above_half
         case {"kind": "crf", "transitions": list(transitions)}:
@@ -41,12 +43,27 @@ def product_chances(probabilities: Probabilities) -> Probabilities:
     return probabilities[..., _PRODUCT] + probabilities[..., _HEAD]
 
 
-def best_phrase(probabilities: Probabilities, titles: Titles, *, share: float) -> list[list[int]]:
-    """Keep the words that are at least `share` as likely as the likeliest, as a sayable name.
+def best_phrase(
+    probabilities: Probabilities, titles: Titles, *, shares: Sequence[float], names: Container[int]
+) -> list[list[int]]:
+    """Keep the words that are at least `shares[0]` as likely as the likeliest, as a sayable name.
 
-    Expected F1 is highest at such a cut, and it needs no sorting.
+    Expected F1 is highest at such a cut. But words are judged one by one, so where the result is
+    no known name of a product and a stricter cut gives one, that is taken.
     """
-    return list(map(_likely_name, titles, product_chances(probabilities).tolist(), repeat(share)))
+    first, *stricter = shares
+    phrases = []
+    for tokens, chances in zip(titles, product_chances(probabilities).tolist(), strict=True):
+        kept = _likely_name(tokens, chances, first)
+        if len(kept) > 2 and names and _code(tokens, kept) not in names:
+            cuts = (_likely_name(tokens, chances, share) for share in stricter)
+            kept = next((cut for cut in cuts if len(cut) > 1 and _code(tokens, cut) in names), kept)
+        phrases.append(kept)
+    return phrases
+
+
+def _code(tokens: Sequence[Token], places: Sequence[int]) -> int:
+    return name_code([tokens[place].key for place in places])
 
 
 def _likely_name(tokens: Sequence[Token], chances: list[float], share: float) -> list[int]:

@@ -10,8 +10,8 @@ from sayable.text.words import JOINERS
 ByTag = Sequence[Sequence[float]]
 """Probabilities as [tag][word]."""
 
-_BRAND_AT_LEAST = 0.45
-_VARIANT_AT_LEAST = 0.35
+_BRAND_AT_LEAST = 0.4
+_VARIANT_AT_LEAST = 0.3
 _MAX_VARIANT_WORDS = 3
 
 

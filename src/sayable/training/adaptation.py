@@ -11,13 +11,13 @@ import torch
 from sayable.errors import SayableError
 from sayable.model.features import WordFeatures, load_features
 from sayable.model.folder import ModelFiles
-from sayable.model.lexicon import Lexicon
+from sayable.model.lexicon import Lexicon, name_codes
 from sayable.model.tags import Tag
 from sayable.phrasing.spelling import learn_spellings
 from sayable.tables.pairs import Pair
 from sayable.text.words import Word, frequent_keys, split_words
 from sayable.training.batches import Array
-from sayable.training.examples import align, cells_of
+from sayable.training.examples import Aligned, align, cells_of
 from sayable.training.job import Job
 from sayable.training.loop import Schedule, fit, predict
 from sayable.training.saving import measured
@@ -61,7 +61,7 @@ def adapt(start: ModelFiles, job: Job) -> ModelFiles:
     if plain:
         _learn_plain_titles(student, plain, cells, targets, job)
 
-    lexicon = _extended(Lexicon.of(start), labelled.words, plain)
+    lexicon = _extended(Lexicon.of(start), labelled, plain)
     model = student_model(student, lexicon, replace(start.settings, recipe="adapted", metrics={}))
     return measured(model, job.held_out)
 
@@ -108,12 +108,12 @@ def _learn_plain_titles(
     fit(student, *lessons, schedule, checkpoint=job.checkpoint("plain"))
 
 
-def _extended(
-    lexicon: Lexicon, labelled: Sequence[list[Word]], plain: Sequence[list[Word]]
-) -> Lexicon:
-    familiar = frequent_keys(labelled, at_least=1) + frequent_keys(plain, at_least=3)
-    spellings = learn_spellings([*labelled, *plain])
+def _extended(lexicon: Lexicon, labelled: Aligned, plain: Sequence[list[Word]]) -> Lexicon:
+    familiar = frequent_keys(labelled.words, at_least=1) + frequent_keys(plain, at_least=3)
+    spellings = learn_spellings([*labelled.words, *plain])
+    names = name_codes(split_words(pair.short_title) for pair in labelled.pairs)
     return Lexicon(
+        names=sorted({*lexicon.names, *names}),
         spellings=lexicon.spellings
         + [s for s in spellings if s.lower() not in lexicon.usual_spelling],
         familiar=list(dict.fromkeys(lexicon.familiar + [key for key in familiar if key.isalpha()])),

@@ -1,12 +1,12 @@
 """Makes the bundled model: `python -m sayable.training.bundled DATA`."""
 
 import argparse
-import gc
 import logging
 from pathlib import Path
 
 from sayable.errors import SayableError
 from sayable.model.folder import BUNDLED
+from sayable.parallel import collect_garbage_rarely
 from sayable.training.bundled.corpus import Corpus
 from sayable.training.bundled.plan import Plan
 from sayable.training.bundled.recipe import make_model
@@ -28,7 +28,7 @@ def main() -> None:
     options = parser.parse_args()
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("sayable").setLevel(logging.INFO)
-    gc.set_threshold(1_000_000)  # millions of titles stay alive, and make no cycles
+    collect_garbage_rarely()
     try:
         check_destination(options.out, options.overwrite)
         plan = Plan(device=choose_device(options.device))

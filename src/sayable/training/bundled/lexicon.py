@@ -1,6 +1,6 @@
 """Learns how words are spelled, and which ones English product titles are made of."""
 
-from sayable.model.lexicon import Lexicon
+from sayable.model.lexicon import Lexicon, name_codes
 from sayable.phrasing.spelling import learn_spellings
 from sayable.text.words import frequent_keys
 from sayable.training.bundled.corpus import Corpus
@@ -24,4 +24,8 @@ def learn_lexicon(corpus: Corpus) -> Lexicon:
     familiar = sorted(
         key for key in keys.difference(_FOREIGN_SMALL_WORDS) if key.isalpha() and key.isascii()
     )
-    return Lexicon(spellings=learn_spellings(corpus.plain), familiar=familiar)
+    return Lexicon(
+        spellings=learn_spellings(corpus.plain),
+        familiar=familiar,
+        names=name_codes(products + corpus.product_types),
+    )
