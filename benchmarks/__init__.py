@@ -1,0 +1,1 @@
+"""Measures every figure in the docs: `python -m benchmarks DATA`."""

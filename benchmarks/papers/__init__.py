@@ -1,0 +1,1 @@
+"""Measures the two papers' tables again: `python -m benchmarks.papers DATA`."""

@@ -1,0 +1,34 @@
+import gzip
+
+from sayable import Shortener
+from sayable.training.bundled.corpus import Corpus
+from sayable.training.bundled.plan import Plan
+from sayable.training.bundled.recipe import make_model
+
+
+def test_the_whole_recipe_on_a_small_data_folder(tmp_path, pairs, tiny_transformer):
+    def table(rows):
+        return "".join("\t".join(row) + "\n" for row in [("header",), *rows])
+
+    labelled = [(title, name, name.split()[-1], "", "") for title, name in pairs]
+    (tmp_path / "train.tsv").write_text(table(labelled[:300]))
+    (tmp_path / "dev.tsv").write_text(table(labelled[-40:]))
+    plain = table((title, "Northway", "shop") for title, _ in pairs[:-40])
+    (tmp_path / "unlabelled.tsv.gz").write_bytes(gzip.compress(plain.encode()))
+    (tmp_path / "queries.txt").write_text("olive oil\ncoffee\n")
+    (tmp_path / "product-types.txt").write_text("Food > Coffee\nPets > Dog Food\n")
+    encoder = str(
+        tiny_transformer("bert", hidden_size=32, num_hidden_layers=1, num_attention_heads=2)
+    )
+    plan = Plan(
+        piece_vectors=encoder,
+        transformer=encoder,
+        recurrent_teachers=2,
+        pair_rows=64,
+        part_rows=512,
+    )
+
+    model = make_model(Corpus(tmp_path), plan, tmp_path / "work")
+    assert model.settings.metrics["held_out"]["f1"] > 0.9
+    assert Shortener(model).shorten("Northway Premium Dog Food") == "dog food"
+    assert make_model(Corpus(tmp_path), plan, tmp_path / "work") == model  # from its checkpoints
