@@ -27,7 +27,10 @@ class Workers(Generic[T, R]):
         from loky import ProcessPoolExecutor
 
         self._pool = ProcessPoolExecutor(
-            count, initializer=_start, initargs=(work,), env={"OPENBLAS_NUM_THREADS": "1"}
+            count,
+            initializer=_start,
+            initargs=(work, os.getpid()),
+            env={"OPENBLAS_NUM_THREADS": "1"},
         )
 
     def submit(self, batch: T) -> Future[R]:
@@ -56,12 +59,12 @@ def map_on_cores(
         workers.close()
 
 
-def _start(work: Callable[[Any], Any]) -> None:
+def _start(work: Callable[[Any], Any], parent: int) -> None:
     global _work
     _work = work
     collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    threading.Thread(target=_exit_with_parent, args=(os.getppid(),), daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=(parent,), daemon=True).start()
 
 
 def _exit_with_parent(parent: int) -> None:

@@ -30,8 +30,8 @@ def probabilities(kept):
         ("jam, jam", [0.5, 0.5], [0]),
         ("half & half", [0.8] * 3, [0, 1, 2]),
         ("bon bon", [0.99, 0.99], [0, 1]),
-        ("- and tea", [0.9, 0.9, 0.01], [2]),
-        ("- -", [0.9, 0.9], []),
+        ("and - tea", [0.9, 0.9, 0.01], [2]),
+        ("--", [0.9], []),
     ],
 )
 def test_best_phrase(title, kept, right):
