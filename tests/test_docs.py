@@ -49,11 +49,11 @@ def test_shell_examples(page, tmp_path, start_server):
             f"({line}) 2>&1",
             shell=True,
             cwd=tmp_path,
-            env={**os.environ, "PATH": path, "SPARK_LOCAL_IP": "127.0.0.1", "LC_COLLATE": "C"},
+            env={**os.environ, "PATH": path, "SPARK_LOCAL_IP": "127.0.0.1"},
             capture_output=True,
             text=True,
         )
-        printed = run.stdout.removesuffix("\n") + "\n"
+        shown, printed = shown.rstrip(), run.stdout.rstrip()
         assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
         assert run.returncode == 0
 
