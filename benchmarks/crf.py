@@ -24,8 +24,9 @@ _SHAPES = str.maketrans(ascii_lowercase + digits, "a" * 26 + "0" * 10)
 def _chunk(chunk: str) -> list[tuple]:
     """Return each word, its own attributes, and what it gives its four neighbours."""
     words = []
-    for _, key, before, after, _, _ in chunk_words(chunk):
-        marks, shape = f"m={before} {after}", f"h={key[:4].translate(_SHAPES)}"
+    for word in chunk_words(chunk):
+        key = word.key
+        marks, shape = f"m={word.before} {word.after}", f"h={key[:4].translate(_SHAPES)}"
         own = [f"w={key}", f"p={key[:3]}", f"s={key[-3:]}", f"e={key[-1:]}", marks, shape]
         left, right = ([f"{side}={key}", side + marks, side + shape] for side in ("-1", "+1"))
         words.append((key, own, left, f"-2={key}", right, f"+2={key}"))

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -20,6 +21,12 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def shortener():
     return Shortener()
+
+
+@pytest.fixture(scope="session")
+def first_format_model():
+    """A tiny adapted model, as release 0.1.0 wrote it."""
+    return Path(__file__).parent / "samples" / "model-format-1"
 
 
 @pytest.fixture(scope="session")

@@ -1,15 +1,19 @@
 """Turns what a model says of each word into the text of each role."""
 
+from bisect import bisect
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
-from typing import NamedTuple
+from operator import itemgetter
+
+from msgspec import Struct
 
 from sayable.model.confidence import calibrated, raw_log_odds
 from sayable.model.folder import ModelFiles
 from sayable.model.lexicon import Lexicon
-from sayable.model.roles import find_brand, find_head, find_variant
+from sayable.model.reader import offsets_in
+from sayable.model.roles import ByTag, find_brand, find_head, find_variant
 from sayable.model.tagger import Tagger, Tagging
-from sayable.model.tags import Tag
+from sayable.model.tags import BRAND
 from sayable.phrasing.analysis import REVIEW_BELOW, Analysis, Span
 from sayable.phrasing.spelling import spell
 from sayable.phrasing.style import ROLES_OF_STYLE, Parts, Phrasing, add_brand
@@ -21,19 +25,18 @@ _MOST_CONFIDENCE_IN_FOREIGN_TEXT = 0.25
 _ALL_ROLES = ROLES_OF_STYLE["detailed"]
 
 
-class _Roles(NamedTuple):
+class _Roles(Struct, gc=False):
     texts: Parts
     places: dict[str, list[int]]
     """The words of each role that the model finds."""
     offsets: list[Span]
-    quantities: dict[str, Span]
+    quantities: dict[str, tuple[Span, ...]]
 
 
 class Analyzer:
     def __init__(self, model: ModelFiles, overrides: Mapping[str, str]) -> None:
         """`overrides` maps a title's `identity` to its product."""
-        self._tagger = Tagger(model)
-        self.tag = self._tagger.tag
+        self.tag = Tagger(model).tag
         self._lexicon = Lexicon.of(model)
         self.spell = lru_cache(20_000)(partial(spell, usual=self._lexicon.usual_spelling))
         slope, offset = model.settings.calibration
@@ -46,35 +49,38 @@ class Analyzer:
             product = self._override(title) or self._text(tagging, tagging.kept)
             if phrasing.output == "text" and phrasing.fits(product):
                 return product
-        parts = self._roles(title, tagging, ROLES_OF_STYLE[phrasing.style]).texts
+        parts = self._roles(title, tagging, tagging.by_tag(), ROLES_OF_STYLE[phrasing.style]).texts
         if brand and "brand" in parts:
             add_brand(parts, brand)
         return phrasing.say(parts)
 
     def analysis(self, title: str, tagging: Tagging) -> Analysis:
-        texts, places, offsets, quantities = self._roles(title, tagging, _ALL_ROLES)
-        spans = {role: _stretches(words, offsets) for role, words in places.items()}
-        for role in ("size", "count"):
-            spans[role] = (quantities[role],) if role in quantities else ()
-        confidence = self.confidence(title, tagging)
+        by_tag = tagging.by_tag()
+        roles = self._roles(title, tagging, by_tag, _ALL_ROLES)
+        spans = {role: _stretches(words, roles.offsets) for role, words in roles.places.items()}
+        confidence = self.confidence(title, tagging, by_tag)
         return Analysis(
-            **texts, spans=spans, confidence=confidence, needs_review=confidence < REVIEW_BELOW
+            **roles.texts,
+            spans=spans | roles.quantities,
+            confidence=confidence,
+            needs_review=confidence < REVIEW_BELOW,
         )
 
-    def confidence(self, title: str, tagging: Tagging) -> float:
+    def confidence(self, title: str, tagging: Tagging, by_tag: ByTag) -> float:
         if self._override(title):
             return 1.0
         if not tagging.kept:
             return 0.0
-        by_tag = tagging.by_tag()
         confidence = calibrated(raw_log_odds(by_tag, tagging.kept), self._calibration)
-        if not self._lexicon.reads_as_english(tagging.tokens, tagging.kept, by_tag[Tag.BRAND]):
+        if not self._lexicon.reads_as_english(tagging.tokens, tagging.kept, by_tag[BRAND]):
             confidence *= _MOST_CONFIDENCE_IN_FOREIGN_TEXT
         return round(confidence, 4)
 
-    def _roles(self, title: str, tagging: Tagging, wanted: Collection[str]) -> _Roles:
+    def _roles(
+        self, title: str, tagging: Tagging, by_tag: ByTag, wanted: Collection[str]
+    ) -> _Roles:
         """Each role takes its words from those that the roles before it have left."""
-        tokens, by_tag, override = tagging.tokens, tagging.by_tag(), self._override(title)
+        tokens, override = tagging.tokens, self._override(title)
         kept = _places_of(override, tagging) if override else tagging.kept
         head = find_head(by_tag, tokens, kept)
         texts = {"product": self._text(tagging, kept), "head": self._text(tagging, head)}
@@ -82,24 +88,23 @@ class Analyzer:
             words = override.split()
             same = (word for word in words if word.lower() == texts["head"].lower())
             texts = {"product": override, "head": next(same, words[-1])}
-        places, quantities = {"product": kept, "head": head}, {}
+        places = {"product": kept, "head": head}
         if not wanted:
             return _Roles(texts, places, [], {})
 
         text = blank_markup(title)
-        offsets = self._tagger.reader.offsets(text)
+        offsets = offsets_in(text, tokens)
         brand = places["brand"] = find_brand(by_tag, tokens, kept)
-        written = (text[start:end] for start, end in _stretches(brand, offsets))
-        texts["brand"] = tidy(" ".join(written))
+        texts["brand"] = tidy(" ".join([text[a:b] for a, b in _stretches(brand, offsets)]))
+        quantities: dict[str, tuple[Span, ...]] = {}
         if "variant" in wanted:
             taken = kept + brand
-            found = size_and_count(text, [offsets[place] for place in taken])
-            for role, quantity in zip(("size", "count"), found, strict=True):
-                texts[role] = quantity.text if quantity else ""
-                if quantity:
-                    _, start, end, _ = quantity
-                    quantities[role] = start, end
-                    taken += [p for p, (a, b) in enumerate(offsets) if start < b and a < end]
+            size, count = size_and_count(text, [offsets[place] for place in taken])
+            for role, found in (("size", size), ("count", count)):
+                texts[role] = found.text if found else ""
+                quantities[role] = ((found.start, found.end),) if found else ()
+                if found:
+                    taken += _overlapping(offsets, found.start, found.end)
             places["variant"] = find_variant(by_tag, tokens, taken)
             texts["variant"] = self._text(tagging, places["variant"])
         return _Roles(texts, places, offsets, quantities)
@@ -119,6 +124,11 @@ def _places_of(product: str, tagging: Tagging) -> list[int]:
         places.setdefault(tagging.tokens[place].key, place)
     keys = {word.key for word in split_words(product)} - JOINERS
     return sorted(places[key] for key in keys & places.keys())
+
+
+def _overlapping(offsets: Sequence[Span], start: int, end: int) -> range:
+    first = bisect(offsets, start, key=itemgetter(1))
+    return range(first, bisect(offsets, (end,), first))
 
 
 def _stretches(places: Sequence[int], offsets: Sequence[Span]) -> tuple[Span, ...]:

@@ -113,7 +113,10 @@ class Shortener:
         """
         analyzer = self._analyzer
         return [
-            (analyzer.phrase(phrasing, title, tagging, brand), analyzer.confidence(title, tagging))
+            (
+                analyzer.phrase(phrasing, title, tagging, brand),
+                analyzer.confidence(title, tagging, tagging.by_tag()),
+            )
             for title, tagging, brand in zip(
                 titles, analyzer.tag(titles), brands or repeat(""), strict=False
             )

@@ -41,3 +41,9 @@ def test_changed_settings_are_refused(folder, change, cause):
 
 def test_a_copy_answers_alike(folder, shortener, titles):
     assert Shortener(str(folder)).shorten_many(titles) == shortener.shorten_many(titles)
+
+
+def test_a_folder_of_the_first_release_answers_as_it_did(first_format_model):
+    found = Shortener(first_format_model).analyze("Harbor Co Classic Olive Oil, 12 oz")
+    assert (found.product, found.brand, found.variant) == ("olive oil", "Harbor Co", "classic")
+    assert found.confidence == 0.9987

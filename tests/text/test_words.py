@@ -49,4 +49,5 @@ def test_trim():
 def test_the_papers_normalisation():
     chunk = "Crème-2%,A&W"
     assert [word.text for word in first_paper_words(chunk)] == ["crème-2%", ",", "a", "and", "w"]
-    assert [word.text for word in second_paper_words(chunk)] == ["crme2%", ",", "a", "and", "w"]
+    assert [word.key for word in second_paper_words(chunk)] == ["crme2%", ",", "a", "and", "w"]
+    assert second_paper_words(chunk)[0].text == "crème-2%"

@@ -27,7 +27,7 @@ def test_the_bundled_graph_matches_pytorch(titles):
     sample = ["Figs", *titles[::40]]
     expected = loop.predict(student, cells_of(student.features, list(map(split_words, sample))))
     for tagging, probabilities in zip(Tagger(model).tag(sample), expected, strict=True):
-        np.testing.assert_allclose(tagging.probabilities, probabilities, atol=1e-4)
+        np.testing.assert_allclose(tagging.by_tag(), probabilities.T, atol=1e-4)
 
 
 def test_adapting_learns_a_convention_and_new_words(command, wordier, tmp_path):
@@ -46,6 +46,11 @@ def test_adapting_learns_a_convention_and_new_words(command, wordier, tmp_path):
     )
     assert "zq-glorpins" in mine.model.lines(VOCABULARY)
     assert mine.model.settings.calibration != Shortener().model.settings.calibration
+
+
+def test_a_folder_of_the_first_release_adapts(command, wordier, first_format_model, tmp_path):
+    assert command("train", wordier, "--from", first_format_model, "-o", tmp_path).code == 0
+    assert Shortener(tmp_path).shorten("Northway Classic Dog Food") == "dog food"
 
 
 def test_no_gain_is_said_plainly_and_nothing_is_replaced_unasked(command, write_pairs, tmp_path):

@@ -52,7 +52,7 @@ def test_each_recipe_learns_and_exports_faithfully(
     network.load_state_dict(weights)
     for title, tagging in zip(SAMPLE, Tagger(model).tag(SAMPLE), strict=True):
         (alone,) = predict(network, cells_of(network.features, [split(title, network.recipe)]))
-        np.testing.assert_allclose(tagging.probabilities[:, :2], alone, atol=1e-4)
+        np.testing.assert_allclose(tagging.by_tag()[:2], alone.T, atol=1e-4)
     if name.endswith("kn"):
         assert model.json(QUERIES)["coffee"] == 6 and "rare search" not in model.json(QUERIES)
 
@@ -108,7 +108,7 @@ def test_transformers(command, tiny_transformer, pairs_file, tmp_path, family, s
     cells = cells_of(network.features, list(map(split_words, titles)))
     model.files["network.onnx"] = traced(network, cells[0][:2])
     for title, tagging in zip(cells, Tagger(model).tag(titles), strict=True):
-        np.testing.assert_allclose(tagging.probabilities, predict(network, [title])[0], atol=1e-4)
+        np.testing.assert_allclose(tagging.by_tag(), predict(network, [title])[0].T, atol=1e-4)
 
 
 def test_crf_loss_matches_brute_force():

@@ -12,7 +12,7 @@ from sayable.model.folder import QUERIES, ModelFiles
 from sayable.model.kneser_ney import END, START, KneserNey
 from sayable.model.lexicon import Lexicon, name_code
 from sayable.model.reader import Token
-from sayable.model.tags import Tag
+from sayable.model.tags import HEAD, PRODUCT
 from sayable.text.words import JOINERS, has_letter_or_digit
 
 Probabilities = NDArray[np.float32]
@@ -22,7 +22,6 @@ Decoder = Callable[[Probabilities, Titles], list[list[int]]]
 MAX_PRODUCT_WORDS = 4
 PHRASE_DECODER: dict[str, Any] = {"kind": "phrase", "shares": [0.5, 0.65, 0.8]}
 _SURE = 0.9
-_PRODUCT, _HEAD = int(Tag.PRODUCT), int(Tag.HEAD)  # NumPy is slow to take an enum as an index
 
 
 def load_decoder(model: ModelFiles) -> Decoder:
@@ -40,7 +39,7 @@ def load_decoder(model: ModelFiles) -> Decoder:
 
 
 def product_chances(probabilities: Probabilities) -> Probabilities:
-    return probabilities[..., _PRODUCT] + probabilities[..., _HEAD]
+    return probabilities[..., PRODUCT] + probabilities[..., HEAD]
 
 
 def best_phrase(
@@ -97,7 +96,7 @@ def without_loose_ends(places: list[int], tokens: Sequence[Token]) -> list[int]:
 
 def above_half(probabilities: Probabilities, titles: Titles) -> list[list[int]]:
     """The papers' rule, which may keep nothing."""
-    return _places(probabilities[..., Tag.PRODUCT] > 0.5)
+    return _places(probabilities[..., PRODUCT] > 0.5)
 
 
 def viterbi(

@@ -13,6 +13,8 @@ _SHAPES = bytes.maketrans((string.ascii_lowercase + string.digits).encode(), b"a
 
 
 class Features(Protocol):
+    CELLS: int
+
     def cells(self, word: Word) -> list[int]: ...
 
     def saved(self) -> tuple[dict[str, Any], dict[str, bytes]]:
@@ -59,6 +61,7 @@ class CharacterFeatures:
     """The papers' input: a word's row, then its first characters' rows. Row 0 is for unknowns."""
 
     CHARACTERS = 15
+    CELLS = 1 + CHARACTERS
     PADDING = 1
 
     def __init__(self, vocabulary: Sequence[str]) -> None:
@@ -82,6 +85,7 @@ class PieceFeatures:
 
     EMPTY = -1
     _PIECES = 4
+    CELLS = _PIECES + 2
     _PIECES_OF_A_NUMBER = 2  # the rest of a size or a model number costs time and tells little
 
     def __init__(self, tokenizer_json: str) -> None:

@@ -53,7 +53,10 @@ class Lexicon:
         known = self._familiar
         if not known:
             return True
-        if known.isdisjoint([tokens[place].key.rpartition("-")[2] for place in kept]):
+        for place in kept:
+            if tokens[place].key.rpartition("-")[2] in known:
+                break
+        else:
             return False
         words = [token.key for token in tokens if token.key.isalpha()]
         strange = len(words) - sum(map(known.__contains__, words))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sayable.model.decoders import without_loose_ends
 from sayable.model.reader import Token
-from sayable.model.tags import Tag
+from sayable.model.tags import BRAND, HEAD, VARIANT
 from sayable.text.words import JOINERS
 
 ByTag = Sequence[Sequence[float]]
@@ -15,16 +15,19 @@ _VARIANT_AT_LEAST = 0.3
 _MAX_VARIANT_WORDS = 3
 
 
-def find_head(by_tag: ByTag, tokens: Sequence[Token], kept: Sequence[int]) -> list[int]:
+def find_head(by_tag: ByTag, tokens: Sequence[Token], kept: list[int]) -> list[int]:
     """Among equals the last word wins, so that a model without heads has one too."""
-    chances = by_tag[Tag.HEAD]
-    return sorted(kept, key=lambda place: (tokens[place].stands_alone, chances[place]))[-1:]
+    head, best, chances = kept[-1:], -1.0, by_tag[HEAD]
+    for place in kept:
+        if chances[place] >= best and tokens[place].stands_alone:
+            head, best = [place], chances[place]
+    return head
 
 
 def find_brand(by_tag: ByTag, tokens: Sequence[Token], taken: Sequence[int]) -> list[int]:
     """Return the first run of likely words: a title may name its brand twice, or two brands."""
     run: list[int] = []
-    for place in _likely(by_tag[Tag.BRAND], _BRAND_AT_LEAST, taken):
+    for place in _likely(by_tag[BRAND], _BRAND_AT_LEAST, taken):
         if run and tokens[place].key == tokens[run[0]].key and len(run) > 1:
             break
         if run and place == run[-1] + 2 and not tokens[place - 1].stands_alone:
@@ -36,10 +39,11 @@ def find_brand(by_tag: ByTag, tokens: Sequence[Token], taken: Sequence[int]) -> 
 
 
 def find_variant(by_tag: ByTag, tokens: Sequence[Token], taken: Sequence[int]) -> list[int]:
-    chances = by_tag[Tag.VARIANT]
-    said = {tokens[place].key for place in taken} - JOINERS
-    places = []
-    for place in _likely(chances, _VARIANT_AT_LEAST, taken):
+    chances = by_tag[VARIANT]
+    if not (likely := _likely(chances, _VARIANT_AT_LEAST, taken)):
+        return []
+    places, said = [], {tokens[place].key for place in taken} - JOINERS
+    for place in likely:
         token = tokens[place]
         if token.key not in said and (token.stands_alone or token.key in JOINERS):
             places.append(place)

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from sayable.model.decoders import Probabilities, load_decoder
 from sayable.model.features import load_features
@@ -17,19 +17,20 @@ from sayable.model.tags import Tag
 _WORDS_PER_RUN = 2048  # enough to hide a run's fixed cost, few enough to stay in the CPU's cache
 
 
-class Tagging(NamedTuple):
+class Tagging(Struct, gc=False):
     tokens: list[Token]
-    probabilities: Probabilities
-    """[words, tags]"""
     kept: list[int]
     """The places of the product's words."""
+    batch: Probabilities
+    """[titles, tags, words]. Most callers never need this title's own `row` of it."""
+    row: int
 
     def by_tag(self) -> ByTag:
-        by_tag: ByTag = self.probabilities.T.tolist()
+        by_tag: ByTag = self.batch[self.row].tolist()
         return by_tag
 
 
-_NO_WORDS = Tagging([], np.zeros((0, len(Tag)), np.float32), [])
+_NO_WORDS = Tagging([], [], np.zeros((1, len(Tag), 0), np.float32), 0)
 
 
 class Tagger:
@@ -55,6 +56,7 @@ class Tagger:
                 (by_word,) = self._session.run([OUTPUT], {INPUT: as_array(batch)})
                 probabilities = by_word.reshape(len(batch), length, -1)
                 kept = self._decode(probabilities, batch)
+                by_tag = probabilities.swapaxes(1, 2)
                 for row, index in enumerate(indices):
-                    taggings[index] = Tagging(batch[row], probabilities[row], kept[row])
+                    taggings[index] = Tagging(batch[row], kept[row], by_tag, row)
         return taggings

@@ -12,3 +12,7 @@ class Tag(IntEnum):
     """The product word to say if only one were allowed."""
     BRAND = 3
     VARIANT = 4
+
+
+# Plain integers, for the loops over titles: an enum is slow to use as an index.
+OTHER, PRODUCT, HEAD, BRAND, VARIANT = map(int, Tag)

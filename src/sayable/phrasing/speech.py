@@ -39,10 +39,11 @@ _SYMBOLS = {
 _SYMBOL = re.compile("|".join(map(re.escape, _SYMBOLS)))
 
 
-@lru_cache(maxsize=4096)
 def speak(role: str, text: str) -> str:
     if role in ("size", "count"):
         return _speak_quantity(text)
+    if text.replace(" ", "").isalpha():
+        return text
     if role == "brand":  # "3M" and "7-Up" are not quantities
         return _speak_symbols(text)
     return _speak_symbols(_ABBREVIATED.sub(_speak_certain_unit, text))
@@ -52,6 +53,7 @@ def _speak_symbols(name: str) -> str:
     return " ".join(_SYMBOL.sub(lambda sign: _SYMBOLS[sign[0]], name).split()).replace(" -", " ")
 
 
+@lru_cache(maxsize=8192)
 def _speak_quantity(quantity: str) -> str:
     spoken = _FRACTION.sub(_speak_fraction, _ABBREVIATED.sub(_speak_unit, quantity))
     for pattern, words in _AROUND_NUMBERS:

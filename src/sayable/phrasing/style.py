@@ -36,14 +36,15 @@ class Phrasing:
         for name, choices in _CHOICES.items():
             if (value := getattr(self, name)) not in choices:
                 raise SayableError(f"{name} is {value!r}; choose from {', '.join(choices)}")
-        for name in ("max_words", "max_chars"):
-            check_positive(name, getattr(self, name))
+        check_positive("max_words", self.max_words)
+        check_positive("max_chars", self.max_chars)
 
     def say(self, parts: Parts) -> str:
         """Return the fullest phrase that fits. `parts` has at least a product and its head."""
+        if self.fits(phrase := self._join(parts)):
+            return phrase
         for shorter in _ever_shorter(parts):
-            phrase = self._join(shorter)
-            if self.fits(phrase):
+            if self.fits(phrase := self._join(shorter)):
                 return phrase
         # Spoken, one word can be several ("2 percent"); as written it may still fit.
         return parts["head"][: self.max_chars]
@@ -83,7 +84,6 @@ def _brand_and_identity(cell: str) -> tuple[str, str]:
 
 
 def _ever_shorter(whole: Parts) -> Iterator[Parts]:
-    yield whole
     parts = dict(whole)
     for role in _LEAST_USEFUL_FIRST:
         if parts.pop(role, ""):

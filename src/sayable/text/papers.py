@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from sayable.text.words import Word
 
 _PART = re.compile(r"[,&]|[^,&]+")
@@ -15,9 +17,12 @@ def first_paper_words(chunk: str) -> list[Word]:
 
 
 def second_paper_words(chunk: str) -> list[Word]:
-    """The same, keeping only ASCII letters, digits, dots, percent signs, apostrophes and commas."""
+    """The same, but the network sees only ASCII letters, digits, dots, "%", "'" and commas.
+
+    The text stays whole, because a label or a listener has "t-shirt" and never "tshirt".
+    """
     return [
-        word._replace(text=text, key=text)
+        replace(word, key=key)
         for word in first_paper_words(chunk)
-        if (text := _REMOVED_BY_SECOND_PAPER.sub("", word.text))
+        if (key := _REMOVED_BY_SECOND_PAPER.sub("", word.text))
     ]

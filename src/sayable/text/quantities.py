@@ -1,9 +1,11 @@
 """Finds sizes ("13 gallon", "4-6 lbs", '54" x 78"') and counts ("80 count", "pack of 6")."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from sayable.text.units import CASED, UNIT_NAMES, Measure
 from sayable.text.words import tidy
@@ -42,11 +44,11 @@ _LOOKS_LIKE_A_QUANTITY = re.compile(
 )
 
 
-class Quantity(NamedTuple):
+class Quantity(Struct, gc=False):
     measure: Measure
+    text: str
     start: int
     end: int
-    text: str
 
 
 def size_and_count(
@@ -55,28 +57,34 @@ def size_and_count(
     """Choose among the quantities that overlap no stretch that is `taken`."""
     size = count = None
     for quantity in find_quantities(text):
-        if any(start < quantity.end and quantity.start < end for start, end in taken):
-            continue
-        if quantity.measure is Measure.COUNT:
-            count = count or quantity
-        elif size is None or quantity.measure < size.measure:
-            size = quantity
+        for start, end in taken:
+            if start < quantity.end and quantity.start < end:
+                break
+        else:
+            if quantity.measure is Measure.COUNT:
+                count = count or quantity
+            elif size is None or quantity.measure < size.measure:
+                size = quantity
     return size, count
 
 
-def find_quantities(text: str) -> Iterator[Quantity]:
+def find_quantities(text: str) -> list[Quantity]:
     """Search a title whose markup is blanked."""
     if not (digit := _DIGIT.search(text)):
-        return
+        return []
     # Most of a title comes before its first number, and the full pattern is slow to pass over it.
-    for found in _QUANTITY.finditer(text, max(digit.start() - len("pack  of  "), 0)):
-        start, end = found.span()
-        if _LOOKS_LIKE_A_QUANTITY.match(text, start):
-            continue
-        unit = found["unit"] or ""
-        name = " ".join(unit.lower().split())
-        written = found[0].lower()
-        if name in CASED:
-            written = written[: -len(unit)] + unit
-        measure = UNIT_NAMES[name].measure if name in UNIT_NAMES else Measure.COUNT
-        yield Quantity(measure, start, end, tidy(written))
+    first = digit.start()
+    reach = len("pack  of  ") if "of" in text[:first][-7:].lower() else len(".")
+    return [
+        Quantity(*_measure_and_text(found[0], found["unit"] or ""), *found.span())
+        for found in _QUANTITY.finditer(text, max(first - reach, 0))
+        if not _LOOKS_LIKE_A_QUANTITY.match(text, found.start())
+    ]
+
+
+@lru_cache(maxsize=8192)
+def _measure_and_text(quantity: str, unit: str) -> tuple[Measure, str]:
+    name, written = " ".join(unit.lower().split()), quantity.lower()
+    if name in CASED:
+        written = written[: -len(unit)] + unit
+    return UNIT_NAMES[name].measure if name in UNIT_NAMES else Measure.COUNT, tidy(written)

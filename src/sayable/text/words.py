@@ -7,9 +7,11 @@ which lets callers cache all their work per chunk.
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from sayable.text.markup import blank_markup
 
@@ -34,7 +36,7 @@ _WORD = re.compile(
 )
 
 
-class Word(NamedTuple):
+class Word(Struct, frozen=True, gc=False):
     """A word, or a run of punctuation that stands alone."""
 
     text: str
@@ -57,21 +59,12 @@ def split_words(title: str) -> list[Word]:
     return [word for chunk in split_chunks(title) for word in chunk_words(chunk)]
 
 
-def located_chunks(text: str) -> Iterator[tuple[int, str]]:
-    """Yield each chunk with its offset, from a title whose markup is blanked."""
-    offset = 0
-    for chunk in text.split():
-        offset = text.index(chunk, offset)
-        yield offset, chunk
-        offset += len(chunk)
-
-
 def located_words(title: str) -> list[Word]:
     """Like `split_words`, with offsets in the title."""
     return [
-        word._replace(start=offset + word.start, end=offset + word.end)
-        for offset, chunk in located_chunks(blank_markup(title))
-        for word in chunk_words(chunk)
+        replace(word, start=chunk.start() + word.start, end=chunk.start() + word.end)
+        for chunk in re.finditer(r"\S+", blank_markup(title))
+        for word in chunk_words(chunk[0])
     ]
 
 
@@ -92,7 +85,7 @@ def has_letter_or_digit(text: str) -> bool:
 
 def tidy(text: str) -> str:
     """Return text with single spaces, and only its `visible` characters."""
-    return " ".join(filter(None, map(visible, text.split())))
+    return " ".join(visible(" ".join(text.split())).split())
 
 
 def trim(text: str) -> str:
@@ -105,17 +98,17 @@ def chunk_words(chunk: str) -> list[Word]:
     if chunk.isascii() and chunk.isalnum():
         return [Word(chunk, chunk.lower(), "", "", 0, len(chunk))]
     kinds = chunk.translate(_KINDS)
-    spans = [match.span() for match in _WORD.finditer(kinds)]
-    if not spans:
-        start, end = len(kinds) - len(kinds.lstrip(" ^")), len(kinds.rstrip(" "))
-        spans = [(start, end)] if start < end else []
-    words = []
-    for start, end in spans:
-        text = visible(chunk[start:end])
-        before = _mark(kinds[:start].rstrip(" ^")[-1:]) if start else ""
-        after = _mark(kinds[end:].lstrip(" ^")[:1]) if end < len(kinds) else ""
-        words.append(Word(text, fold(text), before, after, start, end))
-    return words
+    if words := [_word(chunk, kinds, *match.span()) for match in _WORD.finditer(kinds)]:
+        return words
+    start, end = len(kinds) - len(kinds.lstrip(" ^")), len(kinds.rstrip(" "))
+    return [_word(chunk, kinds, start, end)] if start < end else []
+
+
+def _word(chunk: str, kinds: str, start: int, end: int) -> Word:
+    text = visible(chunk[start:end])
+    before = kinds[:start].rstrip(" ^")[-1:].strip("a0") if start else ""
+    after = kinds[end:].lstrip(" ^")[:1].strip("a0") if end < len(kinds) else ""
+    return Word(text, fold(text), before, after, start, end)
 
 
 def fold(text: str) -> str:
@@ -133,10 +126,6 @@ def visible(text: str) -> str:
         return text
     shown = (c for c in text if c.isprintable() and c not in _UNSPOKEN)
     return unicodedata.normalize("NFC", "".join(shown))
-
-
-def _mark(kind: str) -> str:
-    return "" if kind in "a0" else kind
 
 
 def _kind(character: str) -> str:

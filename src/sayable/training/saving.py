@@ -23,7 +23,7 @@ _PRIOR_STRENGTH = 2.0  # keeps a few held-out pairs from moving the calibration 
 def measured(model: ModelFiles, held_out: Sequence[Pair]) -> ModelFiles:
     """Return the model with its confidence fitted to, and its scores on, the held-out pairs."""
     taggings = Tagger(model).tag([pair.title for pair in held_out])
-    said = [" ".join(tokens[place].text for place in kept) for tokens, _, kept in taggings]
+    said = [" ".join(each.tokens[place].text for place in each.kept) for each in taggings]
     right = [pair.short_title for pair in held_out]
     calibration = fit_calibration(
         np.array([raw_log_odds(tagging.by_tag(), tagging.kept) for tagging in taggings]),

@@ -8,6 +8,7 @@ import random
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from sayable.model.decoders import product_chances
 from sayable.model.tags import Tag
@@ -54,13 +55,13 @@ def bracketed(
         if rng.random() < share and (places := np.flatnonzero(product_chances(label) > 0.5)).size:
             copy, first, last = list(words), max(places[0] - rng.randrange(2), 0), places[-1]
             opening, closing = rng.choice([("(", ")"), ("(", ")"), ("[", "]")])
-            copy[first] = copy[first]._replace(before=opening)
-            copy[last] = copy[last]._replace(after=closing)
+            copy[first] = replace(copy[first], before=opening)
+            copy[last] = replace(copy[last], after=closing)
             yield copy, label
 
 
 def _words(title: Sequence[tuple[Word, int]], tags: Sequence[Tag]) -> list[Word]:
-    return [word._replace(before="", after="") for word, tag in title if tag in tags]
+    return [replace(word, before="", after="") for word, tag in title if tag in tags]
 
 
 def _swapped(
@@ -71,6 +72,6 @@ def _swapped(
     if not places or not name:
         return title
     last = places[-1]
-    ending = name[-1]._replace(after=title[last][0].after)
+    ending = replace(name[-1], after=title[last][0].after)
     new: list[tuple[Word, int]] = [(word, tags[-1]) for word in (*name[:-1], ending)]
     return [entry for entry in title[:last] if entry[1] not in tags] + new + title[last + 1 :]
