@@ -4,7 +4,7 @@ The graph is written out by hand. A traced one has three times the nodes, and fo
 it is the nodes that take the time.
 """
 
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 
 import numpy as np
 import onnx
@@ -49,7 +49,8 @@ def load_student(model: ModelFiles, features: WordFeatures) -> TableTagger:
     stored = next(tensor for tensor in graph.initializer if tensor.name == _TABLE)
     table = torch.tensor(numpy_helper.to_array(stored)) * settings["table_scale"]
     new_words = table[features.unknown_row].expand(features.rows - len(table), -1)
-    student = TableTagger(features, TableSizes(**settings["sizes"]))
+    sizes = {field.name: settings["sizes"][field.name] for field in fields(TableSizes)}
+    student = TableTagger(features, TableSizes(**sizes))
     weights = safetensors.torch.load(model.files[WEIGHTS])
     student.load_state_dict({**weights, "table.weight": torch.cat([table, new_words])})
     return student

@@ -1,4 +1,4 @@
-"""The network whose knowledge is in its embedding table: the student and its teachers."""
+"""The student: a network whose knowledge is in its embedding table."""
 
 from dataclasses import dataclass
 
@@ -8,12 +8,10 @@ from torch.nn.functional import dropout, pad
 
 from sayable.model.features import WordFeatures
 from sayable.model.tags import Tag
-from sayable.training.blocks import MultiHeadAttention, Recurrent
+from sayable.training.blocks import Recurrent
 from sayable.training.loop import Network
 
-_KEPT, _DROPPED = [Tag.PRODUCT, Tag.HEAD], [Tag.OTHER, Tag.BRAND, Tag.VARIANT]
-_COUNT_SCALE = 24
-_COUNT_WINDOW = 3  # a phrase's counts stand at its last word, so a word reads the next two's too
+KEPT, DROPPED = [Tag.PRODUCT, Tag.HEAD], [Tag.OTHER, Tag.BRAND, Tag.VARIANT]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,8 +25,6 @@ class TableSizes:
     """How often a word is read as unknown, which teaches the network to use its neighbours."""
     product_weight: float = 0.0
     """Extra loss for keeping or dropping wrongly, so that a small network spends itself on that."""
-    counts: int = 0
-    """How many phrase counts follow a word's cells. Only teachers have these, and attention."""
 
 
 class TableTagger(Network):
@@ -48,30 +44,18 @@ class TableTagger(Network):
         self.recurrent = Recurrent(
             width=sizes.width, hidden=sizes.hidden, depth=sizes.depth, dropout=sizes.dropout
         )
-        if sizes.counts:
-            self.from_counts = nn.Linear(_COUNT_WINDOW * sizes.counts, sizes.width)
-            self.norm = nn.LayerNorm(sizes.width)
-            self.attention = MultiHeadAttention(width=self.recurrent.width, heads=4)
         self.hidden = nn.Linear(self.recurrent.width, sizes.hidden)
         self.scores = nn.Linear(sizes.hidden, len(Tag))
 
     def forward(self, features: Tensor) -> Tensor:
-        words = self._embed(features[..., : WordFeatures.CELLS].long())
-        if self.sizes.counts:
-            counts = pad(features[..., WordFeatures.CELLS :], (0, 0, 0, _COUNT_WINDOW - 1))
-            counts = counts.unfold(1, _COUNT_WINDOW, 1).flatten(2) / _COUNT_SCALE
-            states = self.recurrent(self.norm(words + self.from_counts(counts)))
-            states = states + self.attention(states)
-        else:
-            states = self.recurrent(words)
-        states = dropout(states, self.sizes.dropout, self.training)
+        states = dropout(self.recurrent(self.embed(features)), self.sizes.dropout, self.training)
         scores: Tensor = self.scores(self.hidden(states).relu())
         return scores
 
     def loss(self, features: Tensor, targets: Tensor) -> Tensor:
         logs = self.forward(features).log_softmax(-1)
-        kept = logs[..., _KEPT].logsumexp(-1) * targets[..., _KEPT].sum(-1)
-        dropped = logs[..., _DROPPED].logsumexp(-1) * targets[..., _DROPPED].sum(-1)
+        kept = logs[..., KEPT].logsumexp(-1) * targets[..., KEPT].sum(-1)
+        dropped = logs[..., DROPPED].logsumexp(-1) * targets[..., DROPPED].sum(-1)
         return -(targets * logs).sum() - self.sizes.product_weight * (kept + dropped).sum()
 
     @torch.no_grad()
@@ -82,7 +66,8 @@ class TableTagger(Network):
             self.vectors = None
             del self.from_vectors
 
-    def _embed(self, cells: Tensor) -> Tensor:
+    def embed(self, cells: Tensor) -> Tensor:
+        cells = cells.long()
         pairs = pad(cells[..., -2], (1, -1)) ^ cells[..., -1]
         rows = torch.cat([cells[..., :-2], pairs[..., None]], dim=-1).flatten(0, 1)
         weights = None

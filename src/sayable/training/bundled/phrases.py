@@ -11,13 +11,20 @@ from sayable.training.batches import Array
 from sayable.training.bundled.corpus import Corpus
 from sayable.training.examples import per_title
 
+COUNT_SCALE = 24
+"""What brings a stored count to about 1."""
+REACH = 7
+PAIR_COUNTS = 6
+"""A word's last counts are this many for each other word within `REACH`, from left to right."""
+
 _FOLDS = 10
 _STEPS_PER_E = 8  # counts are kept as small integers, on a log scale
 _GRAMS = ((0,), (-1, 0), (-2, -1, 0))
-_REACH = 7
+_SIDES = (range(-REACH, 0), range(1, REACH + 1))
 _ROLE_OF_TAG = np.array([0, 1, 1, 2, 3])
 _KEPT_OF_TAG = np.array([0, 1, 1, 0, 0])
 _RANK_OF_TAG = np.array([0, 1, 2, 0, 0])
+_WITH_A_HEAD = [1, 3, 4]  # dropped under the other word, kept under it, or itself the head
 
 
 class Text:
@@ -47,12 +54,13 @@ class _Tally:
     """How often each key fell in each column."""
 
     def __init__(self, keys: Array, columns: Array, width: int) -> None:
-        self._keys, rows = np.unique(keys, return_inverse=True)
+        known, rows = np.unique(keys, return_inverse=True)
+        self._keys = np.append(known, 0)  # a last, empty row for keys past all the others
         self._counts = np.zeros((len(self._keys), width), np.int32)
         np.add.at(self._counts, (rows, columns.astype(int)), 1)
 
     def __getitem__(self, keys: Array) -> Array:
-        rows = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
+        rows = np.searchsorted(self._keys[:-1], keys)
         counts: Array = self._counts[rows] * (self._keys[rows] == keys)[:, None]
         return counts
 
@@ -85,47 +93,55 @@ class PhraseCounts:
         return self._per_title(text, cells, plain=False)
 
     def _per_title(self, text: Text, in_labels: Array, plain: bool) -> list[Array]:
-        cells = [in_labels]
+        cells = []
         for source, tallies in enumerate(self._in_text):
             own = np.eye(2, dtype=int)[text.ends_part.astype(int)] * (plain and source == 0)
             cells += [_scaled(t[text.grams(g)] - own) for g, t in zip(_GRAMS, tallies, strict=True)]
-        return per_title(np.hstack(cells), text.titles)
+        return per_title(np.hstack([*cells, in_labels]), text.titles)
 
 
 class _LabelCounts:
     def __init__(self, text: Text, tags: Array, counted: Array) -> None:
         role, kept, rank = _ROLE_OF_TAG[tags], _KEPT_OF_TAG[tags], _RANK_OF_TAG[tags]
-        patterns = [
-            (tags, len(Tag)),
-            (text.at(-1, role) * 4 + role, 16),
-            (text.at(-2, kept) * 4 + text.at(-1, kept) * 2 + kept, 8),
-        ]
+        is_head = tags == Tag.HEAD
+        before_head, before_kept = text.at(1, is_head), text.at(1, tags == Tag.PRODUCT)
+        name_length = np.bincount(text.title, kept)[text.title].clip(1, 3) - 1
+        word, pair, triple = _GRAMS
         self._by_gram = [
-            _Tally(text.grams(gram)[counted], pattern[counted], width)
-            for gram, (pattern, width) in zip(_GRAMS, patterns, strict=True)
+            (gram, _Tally(text.grams(gram)[counted & where], column[counted & where], width))
+            for gram, where, column, width in (
+                (word, True, tags, len(Tag)),
+                (pair, True, text.at(-1, role) * 4 + role, 16),
+                (triple, True, text.at(-2, kept) * 4 + text.at(-1, kept) * 2 + kept, 8),
+                (word, is_head, name_length, 3),
+                (word, before_head, kept, 2),
+                (word, before_kept, kept, 2),
+                (pair, is_head & text.at(-1, kept == 1), name_length, 3),
+            )
         ]
-        # Whether a word is kept depends on the head, which need not be its neighbour.
-        self._by_side = []
-        for offsets in _SIDES:
+
+        def with_others(offsets: Sequence[int]) -> _Tally:
             keys = [text.grams((0, offset))[counted] for offset in offsets]
-            pairs = [(rank * 2 + text.at(offset, tags == Tag.HEAD))[counted] for offset in offsets]
-            self._by_side.append(_Tally(np.concatenate(keys), np.concatenate(pairs), 6))
+            columns = [(rank * 2 + text.at(offset, is_head))[counted] for offset in offsets]
+            return _Tally(np.concatenate(keys), np.concatenate(columns), 6)
+
+        # Whether a word is kept depends on the head, which need not be its neighbour.
+        self._by_side = list(map(with_others, _SIDES))
+        self._by_neighbour = [with_others([-1]), with_others([1])]
 
     def of(self, text: Text) -> Array:
-        cells = [tally[text.grams(gram)] for gram, tally in zip(_GRAMS, self._by_gram, strict=True)]
-        for offsets, tally in zip(_SIDES, self._by_side, strict=True):
+        cells = [_scaled(tally[text.grams(gram)]) for gram, tally in self._by_gram]
+        pairs = []
+        for offsets, side, neighbour in zip(_SIDES, self._by_side, self._by_neighbour, strict=True):
             most, shares = np.zeros((2, len(text.hashes), 6), np.float32)
             for offset in offsets:
-                counts = (
-                    tally[text.grams((0, offset))] * (text.at(offset, text.hashes) != 0)[:, None]
-                )
+                keys, exists = text.grams((0, offset)), text.at(offset, text.hashes)[:, None] != 0
+                counts = side[keys] * exists
                 most = np.maximum(most, counts)
                 shares += counts / (counts.sum(1, keepdims=True) + 1)
-            cells += [most, shares * 10]
-        return _scaled(np.hstack(cells))
-
-
-_SIDES = (range(-_REACH, 0), range(1, _REACH + 1))
+                pairs += [_scaled(each[:, _WITH_A_HEAD]) for each in (counts, neighbour[keys])]
+            cells += [_scaled(most), _scaled(shares * 10)]
+        return np.hstack(cells + pairs)
 
 
 def _scaled(counts: Array) -> Array:

@@ -9,8 +9,8 @@ from sayable.training.table_tagger import TableSizes
 class Plan:
     device: str = "cpu"
     piece_vectors: str = "google-bert/bert-base-uncased"
-    recurrent_teachers: int = 4
-    teacher_epochs: int = 7
+    recurrent_teachers: int = 3
+    teacher_epochs: int = 6
     ensemble_share: float = 0.6
     """The share of titles that more than one recurrent teacher reads."""
     transformer: str = "sentence-transformers/all-MiniLM-L6-v2"

@@ -15,12 +15,12 @@ from sayable.parallel import batched
 from sayable.text.words import Word, frequent_keys
 from sayable.training.batches import Array
 from sayable.training.bundled.corpus import Corpus
+from sayable.training.bundled.head_first import HeadFirstTagger
 from sayable.training.bundled.phrases import PhraseCounts
 from sayable.training.bundled.plan import Plan
 from sayable.training.bundled.vectors import word_vectors
 from sayable.training.examples import cells_of, one_hot, per_title
 from sayable.training.loop import Schedule, fit, predict
-from sayable.training.table_tagger import TableSizes, TableTagger
 from sayable.training.transformer import TransformerTagger
 
 log = logging.getLogger(__name__)
@@ -93,15 +93,14 @@ class Teachers:
         return np.concatenate(predict(self.transformer, cells, batch_size=32)).astype(np.float16)
 
     @cached_property
-    def recurrent(self) -> list[TableTagger]:
+    def recurrent(self) -> list[HeadFirstTagger]:
         labelled, teachers = self._corpus.labelled, []
         cells = self._cells(labelled.words, self._counts.of_labelled())
-        counts = cells[0].shape[1] - WordFeatures.CELLS
-        sizes = TableSizes(width=128, hidden=64, dropout=0.25, cell_dropout=0.2, counts=counts)
         for seed in range(self._plan.recurrent_teachers):
             log.info("recurrent teacher %d", seed + 1)
             torch.manual_seed(seed)
-            teachers.append(TableTagger(self._features, sizes, self.vectors).to(self._plan.device))
+            teacher = HeadFirstTagger(self._features, self.vectors, cells[0].shape[1])
+            teachers.append(teacher.to(self._plan.device))
             schedule = Schedule(
                 epochs=self._plan.teacher_epochs,
                 learning_rate=4e-3,
@@ -111,13 +110,7 @@ class Teachers:
                 seed=seed,
             )
             targets = one_hot(labelled.tags, len(Tag))
-            fit(
-                teachers[-1],
-                cells,
-                targets,
-                schedule,
-                checkpoint=self._work / f"recurrent-{seed}.pt",
-            )
+            fit(teacher, cells, targets, schedule, checkpoint=self._work / f"recurrent-{seed}.pt")
         return teachers
 
     @cached_property
