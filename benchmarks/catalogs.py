@@ -60,12 +60,25 @@ def _catalog(bench: Bench, suffix: str, count: int) -> Path:
 def measure(bench: Bench) -> Rows:
     rows = []
     for suffix in ("csv", "parquet", "jsonl", "xml", "json", "xlsx"):
-        for count in (20_000, 200_000) if suffix in ("json", "xlsx") else (200_000, 2_000_000):
-            source, out = _catalog(bench, suffix, count), bench.work / f"out.{suffix}"
-            taken, megabytes = watched([*SAYABLE, "catalog", source, "-o", out])
-            out.unlink()
-            rows.append({"format": suffix, **_figures(bench, count, taken), "peak MB": megabytes})
+        large = (20_000, 200_000) if suffix in ("json", "xlsx") else (200_000, 2_000_000)
+        one, thousand, smaller, larger = (_run(bench, suffix, n) for n in (1, 1000, *large))
+        rows.append(
+            {
+                "format": suffix,
+                "1 row, s": one[0],
+                "1,000 rows, s": thousand[0],
+                **_figures(bench, large[1], larger[0]),
+                "peak MB": larger[1],
+                "a tenth of the rows": f"{large[0] / smaller[0]:,.0f} rows/s, {smaller[1]:.0f} MB",
+            }
+        )
     return rows
+
+
+def _run(bench: Bench, suffix: str, count: int) -> tuple[float, float]:
+    out = bench.work / f"out.{suffix}"
+    out.unlink(missing_ok=True)
+    return watched([*SAYABLE, "catalog", _catalog(bench, suffix, count), "-o", out])
 
 
 def measure_spark(bench: Bench) -> Rows:
@@ -79,10 +92,18 @@ def measure_spark(bench: Bench) -> Rows:
     with builder.config("spark.ui.enabled", "false").getOrCreate() as spark:
         df = spark.read.parquet(str(_catalog(bench, "parquet", count))).repartition(4)
         with_short_titles(df.limit(4).repartition(2)).collect()  # executors are up
-        taken = seconds(lambda: with_short_titles(df).write.parquet(str(out), mode="overwrite"))
+
+        def run(rows) -> float:
+            return seconds(lambda: with_short_titles(rows).write.parquet(str(out), "overwrite"))
+
+        one, thousand = (
+            run(spark.read.parquet(str(_catalog(bench, "parquet", n)))) for n in (1, 1000)
+        )
+        taken = run(df)
     sample = pq.read_table(out, columns=["title", "short_title"])[:100_000].to_pydict()
     identical = Shortener().shorten_many(sample["title"]) == sample["short_title"]
-    return [{"format": "Spark", **_figures(bench, count, taken), "same answers": str(identical)}]
+    small = {"format": "Spark", "1 row, s": one, "1,000 rows, s": thousand}
+    return [{**small, **_figures(bench, count, taken), "same answers": str(identical)}]
 
 
 def _figures(bench: Bench, count: int, taken: float) -> dict:

@@ -68,7 +68,7 @@ def watched(command: Sequence[object]) -> tuple[float, float]:
             family = [process, *process.children(recursive=True)]
             peak = max(peak, sum(member.memory_info().rss for member in family))
         with suppress(psutil.TimeoutExpired):
-            process.returncode = process.wait(0.25)
+            process.returncode = process.wait(0.1)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, str(command))
     return time.perf_counter() - started, peak / 1e6

@@ -8,7 +8,7 @@ from statistics import median
 from benchmarks.common import SAYABLE, Bench, Rows, rate, seconds
 from sayable import Shortener
 
-_MANY = 200_000
+_MANY, _ON_ALL_CORES = 1_000_000, 200_000
 _CALLS = {
     "`shorten`": {},
     '`style="branded"`': {"style": "branded"},
@@ -19,7 +19,7 @@ _CALLS = {
 
 
 def measure(bench: Bench) -> Rows:
-    titles = bench.titles(_MANY)
+    titles = bench.titles(_MANY + 4000)
 
     def row(name: str, one, many, sample=titles) -> dict:
         """`one` and `many` take a shortener. Small calls find its caches as use has left them."""
@@ -31,7 +31,7 @@ def measure(bench: Bench) -> Rows:
             "one title, µs": alone * 1e6,
             "1,000 titles, ms": seconds(partial(many, shortener, sample[-4000:-3000])) * 1e3,
             "titles/s, one core": large,
-            "titles/s, all cores": rate(partial(many, Shortener()), sample),
+            "titles/s, all cores": rate(partial(many, Shortener()), sample[:_ON_ALL_CORES]),
         }
 
     rows = [
@@ -39,7 +39,7 @@ def measure(bench: Bench) -> Rows:
         for name, options in _CALLS.items()
     ]
     rows.append(row("`analyze`", Shortener.analyze, lambda s, many: deque(s.analyze_many(many), 0)))
-    long = [" ".join(titles[start : start + 30])[:2000] for start in range(0, _MANY, 30)]
+    long = [" ".join(titles[start : start + 30])[:2000] for start in range(0, 200_000, 30)]
     accented = [title.replace("e", "é") for title in titles[:50_000]]
     for name, sample in (("`shorten`, 250 words", long), ("`shorten`, non-ASCII", accented)):
         rows.append(row(name, Shortener.shorten, Shortener.shorten_many, sample))

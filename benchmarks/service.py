@@ -60,7 +60,9 @@ def measure(bench: Bench) -> Rows:
     titles, library = bench.titles(200_000), bench.library_rate
     with _serving("serve") as port, ThreadPoolExecutor(1) as pool:
         alone = _steady_load(port, titles[:_REQUESTS])
-        rate = len(titles) / _batches(port, titles)
+        million = bench.titles(1_000_000)
+        rate = len(million) / _batches(port, million)
+        thousand = _batches(port, titles[:1000])
         pool.submit(_batches, port, titles)
         beside = _steady_load(port, titles[-_REQUESTS // 2 :])
 
@@ -73,7 +75,8 @@ def measure(bench: Bench) -> Rows:
     figures = {
         "one title, 500 requests a second": alone,
         "the same, beside batches of 10,000": beside,
-        "batches of 10,000, one at a time": f"{rate:,.0f} titles/s",
+        "one request of 1,000 titles": f"{thousand * 1e3:.0f} ms",
+        "1,000,000 titles, in requests of 10,000": f"{rate:,.0f} titles/s",
         "that, of the library on one core": f"{rate / library:.0%}",
         "`sayable review` opens 100,000 rows": f"{opened:.1f} s",
     }

@@ -3,9 +3,11 @@
 import doctest
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -56,6 +58,32 @@ def test_shell_examples(page, tmp_path, start_server):
         shown, printed = shown.rstrip(), run.stdout.rstrip()
         assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), printed
         assert run.returncode == 0
+
+
+@pages_with("sh")
+def test_set_up_commands(page, start_server, tmp_path, monkeypatch):
+    """CI itself runs the installs. What needs the data folder is run as far as its options."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    for line in "".join(blocks(page, "sh")).splitlines():
+        program, *arguments = shlex.split(line)
+        if program == "pip":
+            extras = re.search(r"\[(.*)\]", line)[1].split(",")
+            assert set(extras) <= project["optional-dependencies"].keys()
+        elif program == "sayable":
+            monkeypatch.chdir(tmp_path)
+            assert start_server(*arguments)[1].get("/").status_code == 200
+        elif "DATA" in arguments:
+            run = subprocess.run([sys.executable, *arguments], cwd=ROOT, capture_output=True)
+            assert b"DATA has no " in run.stderr
+        elif "&&" in arguments:
+            _, *last = shlex.split(line.rpartition("&&")[2])
+            assert subprocess.check_output([sys.executable, "-m", "sayable", *last]).split() == [
+                b"trash",
+                b"bags",
+            ]
+        else:
+            assert (ROOT / arguments[0]).is_file()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -34,7 +34,10 @@ class Element:
         return "".join(self.texts)
 
     def child(self, name: str) -> "Element | None":
-        return next((child for child in self.children if child.name == name), None)
+        for child in self.children:
+            if child.name == name:
+                return child
+        return None
 
 
 class Record(NamedTuple):
