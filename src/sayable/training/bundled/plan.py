@@ -12,18 +12,18 @@ class Plan:
     recurrent_teachers: int = 3
     teacher_epochs: int = 6
     ensemble_share: float = 0.6
-    """The share of titles that more than one recurrent teacher reads."""
+    """The share of real titles that more than one recurrent teacher reads."""
     transformer: str = "sentence-transformers/all-MiniLM-L6-v2"
     transformer_rate: float = 2e-4
     transformer_share: float = 0.2
     transformer_weight: float = 0.35
-    remixed_copies: int = 4
+    remixes_per_title: float = 1.8
     bracketed_share: float = 0.03
     labelled_copies: int = 3
     student: TableSizes = TableSizes(
         width=32, hidden=48, depth=1, cell_dropout=0.1, product_weight=1.0
     )
-    student_epochs: int = 5
+    student_epochs: int = 3
     student_words: int = 70_000
     pair_rows: int = 1 << 17
     part_rows: int = 1 << 15

@@ -1,6 +1,7 @@
 """From the data folder to the bundled model's files."""
 
 import logging
+import random
 from pathlib import Path
 
 import torch
@@ -16,6 +17,7 @@ from sayable.training.bundled.lexicon import learn_lexicon
 from sayable.training.bundled.plan import Plan
 from sayable.training.bundled.remix import bracketed, remix
 from sayable.training.bundled.teachers import Teachers
+from sayable.training.bundled.vectors import similar_words
 from sayable.training.examples import cells_of, one_hot
 from sayable.training.loop import Schedule, fit
 from sayable.training.saving import measured
@@ -23,6 +25,8 @@ from sayable.training.student_files import student_model
 from sayable.training.table_tagger import TableTagger
 
 log = logging.getLogger(__name__)
+
+_LABELLED_WEIGHT = 3.0
 
 
 def make_model(corpus: Corpus, plan: Plan, work: Path) -> ModelFiles:
@@ -45,19 +49,35 @@ def make_model(corpus: Corpus, plan: Plan, work: Path) -> ModelFiles:
 
 
 def lessons(corpus: Corpus, plan: Plan, teachers: Teachers) -> tuple[list[list[Word]], list[Array]]:
-    short = corpus.queries + corpus.product_types
-    remixed = remix(corpus.labelled, corpus.product_types, plan.remixed_copies)
-    titles = corpus.plain + short + remixed + corpus.labelled.words * plan.labelled_copies
+    short, labelled = corpus.queries + corpus.product_types, corpus.labelled.words
+    labels, opinions = one_hot(corpus.labelled.tags, len(Tag)), teachers.label_plain()
+    remixed = _remixed(corpus, plan, teachers, labels + opinions)
+    titles = corpus.plain + short + remixed + labelled * plan.labelled_copies
     targets = [
-        *teachers.label_plain(),
-        *teachers.label("short", short),
-        *teachers.label("remixed", remixed),
-        *one_hot(corpus.labelled.tags, len(Tag)) * plan.labelled_copies,
+        *opinions,
+        *teachers.label("short", short, plan.ensemble_share),
+        *teachers.label("remixed", remixed, ensemble_share=0),
+        *labels * plan.labelled_copies,
     ]
     for title, target in list(bracketed(titles, targets, plan.bracketed_share)):
         titles.append(title)
         targets.append(target)
     return titles, targets
+
+
+def _remixed(
+    corpus: Corpus, plan: Plan, teachers: Teachers, labels: list[Array]
+) -> list[list[Word]]:
+    """Most plain titles are short and about food, so the draw favours the labelled ones' shops."""
+    titles = corpus.labelled.words + corpus.plain
+    weights = [_LABELLED_WEIGHT] * len(corpus.labelled.words) + [r**2 for r in corpus.relevance]
+    count = round(plan.remixes_per_title * len(titles))
+    drawn = random.Random(0).choices(range(len(titles)), weights, k=count)
+    known = slice(plan.student_words)
+    similar = similar_words(teachers.vocabulary[known], teachers.vectors[known], count=20)
+    return remix(
+        [titles[i] for i in drawn], [labels[i] for i in drawn], corpus.product_types, similar
+    )
 
 
 def new_student(plan: Plan, teachers: Teachers) -> TableTagger:

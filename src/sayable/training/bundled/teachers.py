@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 Titles = Sequence[list[Word]]
 
 _TITLES_PER_FILE = 25_000
+_MANY_LABELS = 5000
 
 
 def remembered(path: Path, make: Callable[[], Array]) -> Array:
@@ -55,38 +56,44 @@ class Teachers:
         )
         self._features = WordFeatures(self.vocabulary, pair_rows=1, part_rows=1 << 15)
 
-    def label(self, name: str, titles: Titles, *, plain: bool = False) -> list[Array]:
-        """Return the recurrent teachers' mean probabilities."""
-        return self._in_parts(name, titles, lambda part: self._recurrent_labels(part, plain))
+    def label(
+        self, name: str, titles: Titles, ensemble_share: float, *, plain: bool = False
+    ) -> list[Array]:
+        """The recurrent teachers take turns, and all read the share that is most in doubt."""
+
+        def label_part(part: Titles, turn: int) -> Array:
+            cells = self._cells(part, self._counts.of(part, plain=plain))
+            others = list(self.recurrent)
+            labels = predict(others.pop(turn % len(others)), cells)
+            unsure = _most(_doubts(labels), ensemble_share)
+            opinions = [predict(other, [cells[index] for index in unsure]) for other in others]
+            for index, *opinion in zip(unsure, *opinions, strict=True):
+                labels[index] = np.mean([labels[index], *opinion], axis=0)
+            return np.concatenate(labels).astype(np.float16)
+
+        return self._in_parts(name, titles, label_part)
 
     def label_plain(self) -> list[Array]:
         """The transformer costs ten times as much as all the others, so it reads only the titles
         that they are least sure of, favouring the shops that the labelled titles come from."""
         titles, plan = self._corpus.plain, self._plan
-        labels = self.label("plain", titles, plain=True)
+        labels = self.label("plain", titles, plan.ensemble_share, plain=True)
         hardest = _most(_doubts(labels) * self._corpus.relevance, plan.transformer_share)
-        opinions = self._in_parts("hard", [titles[i] for i in hardest], self.transformer_labels)
+        hard = [titles[index] for index in hardest]
+        opinions = self._in_parts("hard", hard, lambda part, _: self.transformer_labels(part))
         for index, opinion in zip(hardest, opinions, strict=True):
             labels[index] += plan.transformer_weight * (opinion - labels[index])
         return labels
 
-    def _in_parts(self, name: str, titles: Titles, label: Callable[[Titles], Array]) -> list[Array]:
+    def _in_parts(
+        self, name: str, titles: Titles, label: Callable[[Titles, int], Array]
+    ) -> list[Array]:
         labels: list[Array] = []
         for number, part in enumerate(batched(titles, _TITLES_PER_FILE)):
             log.info("labelling %s titles: %d of %d", name, len(labels), len(titles))
             path = self._work / "labels" / f"{name}-{number}.npy"
-            labels += per_title(remembered(path, partial(label, part)), part)
+            labels += per_title(remembered(path, partial(label, part, number)), part)
         return labels
-
-    def _recurrent_labels(self, titles: Titles, plain: bool) -> Array:
-        cells = self._cells(titles, self._counts.of(titles, plain=plain))
-        first, *others = self.recurrent
-        labels = predict(first, cells)
-        unsure = _most(_doubts(labels), self._plan.ensemble_share)
-        opinions = [predict(teacher, [cells[index] for index in unsure]) for teacher in others]
-        for index, *opinion in zip(unsure, *opinions, strict=True):
-            labels[index] = np.mean([labels[index], *opinion], axis=0)
-        return np.concatenate(labels).astype(np.float16)
 
     def transformer_labels(self, titles: Titles) -> Array:
         cells = cells_of(self.transformer.features, titles)
@@ -102,7 +109,7 @@ class Teachers:
             teacher = HeadFirstTagger(self._features, self.vectors, cells[0].shape[1])
             teachers.append(teacher.to(self._plan.device))
             schedule = Schedule(
-                epochs=self._plan.teacher_epochs,
+                epochs=self._epochs(self._plan.teacher_epochs),
                 learning_rate=4e-3,
                 table_rate=0.01,
                 batch_size=64,
@@ -123,7 +130,9 @@ class Teachers:
             teacher,
             cells_of(teacher.features, labelled.words),
             one_hot(labelled.tags, len(Tag)),
-            Schedule(epochs=3, learning_rate=self._plan.transformer_rate, weight_decay=0.01),
+            Schedule(
+                epochs=self._epochs(3), learning_rate=self._plan.transformer_rate, weight_decay=0.01
+            ),
             checkpoint=self._work / "transformer.pt",
         )
         return teacher
@@ -131,6 +140,10 @@ class Teachers:
     @cached_property
     def _counts(self) -> PhraseCounts:
         return PhraseCounts(self._corpus, self._corpus.labelled.words, self._corpus.labelled.tags)
+
+    def _epochs(self, with_many_labels: int) -> int:
+        """Few labels make short epochs, so a teacher needs more of them."""
+        return with_many_labels * (3 if len(self._corpus.train) < _MANY_LABELS else 1)
 
     def _cells(self, titles: Titles, counts: Sequence[Array]) -> list[Array]:
         return list(map(np.hstack, zip(cells_of(self._features, titles), counts, strict=True)))

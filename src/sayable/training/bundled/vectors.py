@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from scipy import sparse
+from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
 
 from sayable.text.words import Word
@@ -62,3 +63,16 @@ def _piece_vectors(vocabulary: Sequence[str], encoder: str, size: int) -> Array:
     table = table @ torch.linalg.eigh(table.T @ table).eigenvectors[:, -size:]
     pieces = AutoTokenizer.from_pretrained(encoder)(list(vocabulary), add_special_tokens=False)
     return np.stack([table.numpy()[ids or [0]].mean(0) for ids in pieces["input_ids"]])
+
+
+def similar_words(vocabulary: Sequence[str], vectors: Tensor, count: int) -> dict[str, list[str]]:
+    """Return the nearest other words of each word that is not a number or a code."""
+    rows = [row for row, key in enumerate(vocabulary) if key.replace("-", "").isalpha()]
+    words, keys = vectors[rows], [vocabulary[row] for row in rows]
+    nearest = torch.cat(
+        [(part @ words.T).topk(min(count + 1, len(keys))).indices for part in words.split(1024)]
+    )
+    return {
+        key: [keys[row] for row in others]
+        for key, others in zip(keys, nearest[:, 1:].tolist(), strict=True)
+    }
