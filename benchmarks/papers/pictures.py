@@ -9,8 +9,7 @@ from sklearn.manifold import TSNE
 from benchmarks.common import DOCS
 from benchmarks.papers import runs
 from benchmarks.papers.page import texts_of
-from sayable.text.words import split_words
-from sayable.training.papers.skip_gram import train_skip_gram
+from sayable.training.papers.skip_gram import read_vectors
 
 _MAPPED_WORDS = 250
 
@@ -54,7 +53,7 @@ def draw(results: dict[str, dict], laboratory: runs.Laboratory) -> dict[str, str
             )
 
     with picture("Word vectors, by t-SNE", "word-vectors.png", size=(10, 8)) as axes:
-        vectors = train_skip_gram(list(map(split_words, laboratory.plain)), seed=0).wv
+        vectors = read_vectors(laboratory.vectors("3-bilstm"), wanted=())
         words = [word for word in vectors.index_to_key if word.isalpha()][:_MAPPED_WORDS]
         points = TSNE(metric="cosine", random_state=0).fit_transform(vectors[words])
         axes.scatter(*points.T, s=4)

@@ -3,6 +3,7 @@
 import time
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from sayable import Shortener
 from sayable.evaluation.metrics import rouge1, score
 from sayable.model.folder import ModelFiles, read_folder
 from sayable.training.job import Job, choose_device
-from sayable.training.papers.systems import pretrain
+from sayable.training.papers.skip_gram import train_skip_gram
+from sayable.training.papers.systems import pretrain, split
 from sayable.training.recipes import RECIPES, TRANSFORMERS
 from sayable.training.saving import save
 from sayable.training.systems import train
@@ -49,7 +51,7 @@ BASELINES = [Run(name) for name in TRANSFORMERS]
 WEIGHTS = [
     Run(name, kept_weight=weight)
     for name in ("3-bilstm", "cb3sa", "cb3sa+pt")
-    for weight in (None, 0.7, 0.5)
+    for weight in (None, 0.9)
 ]
 SYNTHETIC = [Run("3-bilstm", percent, synthetic=s) for percent in (5, 100) for s in (False, True)]
 LOW_RESOURCE = [Run(name, percent) for name in CURVES for percent in PERCENTS]
@@ -87,6 +89,17 @@ class Laboratory:
     def plain(self) -> list[str]:
         return self.bench.titles(PLAIN_TITLES)
 
+    def vectors(self, recipe: str) -> Path:
+        """Train the word vectors once for all the runs of a paper."""
+        path = self.bench.work / f"{RECIPES[recipe].splitter}.vectors"
+        if not path.exists():
+            titles = [*self.plain, *(pair.title for pair in self.bench.corpus.train)]
+            model = train_skip_gram([split(title, RECIPES[recipe]) for title in titles], seed=0)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            model.wv.save_word2vec_format(unfinished := path.with_suffix(".partial"))
+            unfinished.replace(path)
+        return path
+
     def _job(self, run: Run, job: Job) -> Job:
         corpus = self.bench.corpus
         pairs = corpus.train[: len(corpus.train) * run.percent // 100]
@@ -101,6 +114,7 @@ class Laboratory:
         return replace(
             job,
             unlabelled=self.plain,
+            vectors=self.vectors(run.recipe),
             queries=dict.fromkeys(corpus.lines("queries.txt")),
             kept_weight=run.kept_weight,
             synthetic=run.synthetic,

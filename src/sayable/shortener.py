@@ -65,7 +65,7 @@ class Shortener:
     ) -> str:
         """Return what a person would call the product."""
         phrasing = Phrasing(style, max_words, max_chars, output)
-        return self._say(phrasing, [check_title(title)])[0]
+        return next(self._say(phrasing, [check_title(title)]))
 
     def shorten_many(
         self,
@@ -82,7 +82,7 @@ class Shortener:
 
     def analyze(self, title: str) -> Analysis:
         """Return a title's product, brand, variant, size and count."""
-        return self._analyses([check_title(title)])[0]
+        return next(self._analyses([check_title(title)]))
 
     def analyze_many(self, titles: Iterable[str]) -> Iterator[Analysis]:
         """Analyze each title, in order, reading only a few thousand ahead."""
@@ -126,20 +126,19 @@ class Shortener:
         """Write one of a title's words as it would stand in a short title."""
         return self._analyzer.spell(word)
 
-    def _say(self, phrasing: Phrasing, titles: Sequence[str]) -> list[str]:
-        return list(
-            map(self._analyzer.phrase, repeat(phrasing), titles, self._analyzer.tag(titles))
-        )
+    def _say(self, phrasing: Phrasing, titles: Sequence[str]) -> Iterator[str]:
+        return map(self._analyzer.phrase, repeat(phrasing), titles, self._analyzer.tag(titles))
 
-    def _analyses(self, titles: Sequence[str]) -> list[Analysis]:
-        return list(map(self._analyzer.analysis, titles, self._analyzer.tag(titles)))
+    def _analyses(self, titles: Sequence[str]) -> Iterator[Analysis]:
+        """Each is made when it is read: a batch of them would keep the garbage collector busy."""
+        return map(self._analyzer.analysis, titles, self._analyzer.tag(titles))
 
-    def _map(self, work: Callable[[list[str]], list[T]], titles: Iterable[str]) -> Iterator[T]:
+    def _map(self, work: Callable[[list[str]], Iterator[T]], titles: Iterable[str]) -> Iterator[T]:
         return chain.from_iterable(self._results(work, batched(checked_titles(titles), _BATCH)))
 
     def _results(
-        self, work: Callable[[list[str]], list[T]], batches: Iterator[list[str]]
-    ) -> Iterator[list[T]]:
+        self, work: Callable[[list[str]], Iterator[T]], batches: Iterator[list[str]]
+    ) -> Iterator[Iterator[T]]:
         first = next(batches, [])
         threads = 1 if len(first) < _BATCH else self.threads or usable_cores()
         if threads == 1:

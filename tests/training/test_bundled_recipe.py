@@ -26,7 +26,6 @@ def test_the_whole_recipe_on_a_small_data_folder(tmp_path, pairs, tiny_transform
         tiny_transformer("bert", hidden_size=32, num_hidden_layers=1, num_attention_heads=2)
     )
     plan = Plan(
-        piece_vectors=encoder,
         transformer=encoder,
         recurrent_teachers=2,
         pair_rows=64,

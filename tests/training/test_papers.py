@@ -68,7 +68,7 @@ def test_going_on_from_pretraining_unfreezes_from_the_top(command, pairs_file, t
         "scores.bias",
     }
     settings = read_folder(after).settings
-    assert settings.recipe == "cb3sa+pt" and 1.8e6 < settings.metrics["parameters"] < 2.2e6
+    assert settings.recipe == "cb3sa+pt" and round(settings.metrics["parameters"] / 1e6) == 2
     assert Shortener(after).analyze("x " * 35 + "Coffee").spans["product"][-1:] < ((70, 0),)
 
 

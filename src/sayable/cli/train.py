@@ -39,7 +39,7 @@ def add_commands(add_parser: AddParser) -> None:
         "--kept-weight",
         type=_share,
         metavar="W",
-        help="kept words' weight in the loss (default: 0.9)",
+        help="kept words' weight in the loss (default: 0.65; the papers' is 0.9)",
     )
     _add_common_options(parser, "pairs to judge on (default: some of PAIRS are held out)")
 

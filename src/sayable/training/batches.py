@@ -1,7 +1,7 @@
-"""Titles as arrays, grouped by length so that no network ever sees a padded word."""
+"""Titles as arrays, grouped by length so that no network spends time on padding."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,18 +9,13 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-# Transformers pad the pieces of their words, so titles are also grouped by their filled cells.
-_FILLED_CELLS_PER_GROUP = 4
 
-
-def like_titles(features: Sequence[Array]) -> list[Array]:
-    """Group the indices of titles that have the same number of words."""
+def like_titles(features: Sequence[Array], length: Callable[[Array], int]) -> list[Array]:
+    """Group the indices of titles that have the same `length`."""
     groups = defaultdict(list)
     for index, title in enumerate(features):
         if len(title):
-            groups[len(title), np.count_nonzero(title >= 0) // _FILLED_CELLS_PER_GROUP].append(
-                index
-            )
+            groups[length(title)].append(index)
     return [np.array(group) for group in groups.values()]
 
 
@@ -40,5 +35,11 @@ def plan_epoch(groups: Sequence[Array], size: int, rng: np.random.Generator) -> 
     return steps
 
 
-def stack(arrays: Sequence[Array], batch: Array) -> Array:
-    return np.stack([arrays[index] for index in batch.tolist()])
+def stack(arrays: Sequence[Array], batch: Array, filler: int) -> Array:
+    """Titles with as many pieces may differ in words, and the shorter ones are filled up."""
+    titles = [arrays[index] for index in batch.tolist()]
+    lengths = np.array([len(title) for title in titles])
+    words = np.concatenate(titles)
+    stacked = np.full((len(titles), lengths.max(), words.shape[1]), filler, words.dtype)
+    stacked[np.arange(lengths.max()) < lengths[:, None]] = words
+    return stacked

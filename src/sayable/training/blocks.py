@@ -4,6 +4,21 @@ import torch
 from torch import Tensor, nn
 
 
+class Dropout(nn.Module):
+    """Spends one random byte on each value. PyTorch's own takes a sixth of a step on a CPU."""
+
+    def __init__(self, share: float) -> None:
+        super().__init__()
+        self._dropped_bytes = round(share * 256)
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not (self.training and self._dropped_bytes):
+            return values
+        noise = values.new_empty(values.numel() // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
+        kept = noise.view(torch.uint8)[: values.numel()].view(values.shape) >= self._dropped_bytes
+        return values * (kept.view(torch.uint8).to(values.dtype) / (1 - self._dropped_bytes / 256))
+
+
 class Recurrent(nn.Module):
     """Stacked LSTMs, kept as separate layers so that they can be unfrozen one by one."""
 
@@ -12,7 +27,7 @@ class Recurrent(nn.Module):
     ) -> None:
         super().__init__()
         self.width = hidden * (2 if both_ways else 1)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.layers = nn.ModuleList(
             nn.LSTM(self.width if level else width, hidden, bidirectional=both_ways)
             for level in range(depth)

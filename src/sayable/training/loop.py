@@ -13,6 +13,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from sayable.model.features import PieceFeatures
 from sayable.training.batches import Array, cut, like_titles, plan_epoch, stack
 
 log = logging.getLogger(__name__)
@@ -23,13 +24,25 @@ _CHECKPOINT_SECONDS = 120
 class Network(nn.Module):
     """Maps integer features [titles, words, cells] to scores [titles, words, tags]."""
 
+    is_heavy = False
+    """Whether its matrix products are large enough to gain from 16-bit numbers."""
+
+    def length(self, title: Array) -> int:
+        """Titles of one length share a batch."""
+        return len(title)
+
     def loss(self, features: Tensor, targets: Tensor) -> Tensor:
         """Return the loss summed over words; `targets` holds each tag's probability."""
         scores: Tensor = self(features)
-        return -(targets * scores.log_softmax(-1)).sum()
+        return -(targets * scores.float().log_softmax(-1)).sum()
 
     def start_epoch(self, epoch: int) -> None:
         """Change what is trained in this epoch."""
+
+    def quick_precision(self) -> torch.autocast:
+        """A processor that has bfloat16 multiplies large matrices four times as fast in it."""
+        is_native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        return torch.autocast("cpu", torch.bfloat16, enabled=self.is_heavy and is_native)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +91,7 @@ def fit(
     torch.manual_seed(schedule.seed)
     optimizers = _optimizers(network, schedule)
     progress = _resume(checkpoint, network, optimizers)
-    groups, rng = like_titles(features), np.random.default_rng(schedule.seed)
+    groups, rng = like_titles(features, network.length), np.random.default_rng(schedule.seed)
     epochs = [plan_epoch(groups, schedule.batch_size, rng) for _ in range(schedule.epochs)]
     total, words = sum(map(len, epochs)), sum(map(len, features))
     saved_at = time.monotonic()
@@ -91,12 +104,10 @@ def fit(
         remaining = epochs[epoch][progress.step - sum(map(len, epochs[:epoch])) :]
         for batches in tqdm(remaining, f"epoch {epoch + 1}", leave=False, disable=None):
             started = time.monotonic()
-            for batch in batches:
-                loss = network.loss(
-                    _tensor(features, batch, network), _tensor(targets, batch, network).float()
-                )
-                torch.autograd.backward(loss / schedule.batch_size)
-                progress.running_loss += loss.item()
+            with network.quick_precision():
+                loss = torch.stack([_loss(network, features, targets, b) for b in batches]).sum()
+            torch.autograd.backward(loss / schedule.batch_size)
+            progress.running_loss += loss.item()
             _step(optimizers, _rate_share(progress.step / total) if schedule.decay else 1.0)
             progress.step += 1
             progress.seconds += time.monotonic() - started
@@ -126,15 +137,22 @@ def predict(network: Network, features: Sequence[Array], batch_size: int = 128) 
     """Return each title's tag probabilities, [words, tags]."""
     network.eval()
     results: list[Array] = [np.zeros((0, 0))] * len(features)
-    for batch in cut(like_titles(features), batch_size):
-        probabilities = network(_tensor(features, batch, network)).softmax(-1).cpu().numpy()
-        for index, title in zip(batch, probabilities, strict=True):
-            results[index] = title
+    for batch in cut(like_titles(features, network.length), batch_size):
+        scores = network(_tensor(stack(features, batch, PieceFeatures.EMPTY), network))
+        for index, title in zip(batch, scores.float().softmax(-1).cpu().numpy(), strict=True):
+            results[index] = title[: len(features[index])]
     return results
 
 
-def _tensor(arrays: Sequence[Array], batch: Array, network: Network) -> Tensor:
-    return torch.from_numpy(stack(arrays, batch)).to(next(network.parameters()).device)
+def _loss(
+    network: Network, features: Sequence[Array], targets: Sequence[Array], batch: Array
+) -> Tensor:
+    cells, chances = stack(features, batch, PieceFeatures.EMPTY), stack(targets, batch, 0)
+    return network.loss(_tensor(cells, network), _tensor(chances, network).float())
+
+
+def _tensor(array: Array, network: Network) -> Tensor:
+    return torch.from_numpy(array).to(next(network.parameters()).device)
 
 
 def _optimizers(network: Network, schedule: Schedule) -> list[torch.optim.Optimizer]:

@@ -8,8 +8,8 @@ from typing import Literal
 class Recipe:
     splitter: str
     hidden: int
-    kept_weight: float = 0.9
-    """The weight of kept words in the loss; dropped words get the rest."""
+    kept_weight: float = 0.65
+    """The weight of kept words in the loss; dropped words get the rest. The papers' is 0.9."""
     characters: bool = False
     depth: int = 3
     both_ways: bool = True
@@ -19,7 +19,7 @@ class Recipe:
 
 
 _FIRST = Recipe(splitter="first-paper", hidden=168, characters=True, attention="multiplicative")
-_SECOND = Recipe(splitter="second-paper", hidden=64)
+_SECOND = Recipe(splitter="second-paper", hidden=128)
 _SECOND_ATTENDING = replace(_SECOND, attention="multiplicative")
 
 RECIPES = {

@@ -1,18 +1,24 @@
 """A pre-trained transformer with a linear head: the teacher, and the papers' baselines."""
 
+import math
+
 import torch
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
 from sayable.errors import SayableError
 from sayable.model.features import PieceFeatures
-from sayable.training.loop import Network
+from sayable.training.batches import Array
+from sayable.training.loop import Network, Schedule
 
 _EMPTY = PieceFeatures.EMPTY
+_LEAST_EXAMPLES_SEEN = 8000  # with few labels, three epochs are too few steps
 
 
 class TransformerTagger(Network):
     """Scores each word from its first piece."""
+
+    is_heavy = True
 
     def __init__(self, name: str, tags: int) -> None:
         super().__init__()
@@ -29,6 +35,21 @@ class TransformerTagger(Network):
         # Few labels reach few pieces; frozen, the rest stay comparable, and a step is cheaper.
         self.encoder.get_input_embeddings().requires_grad_(False)
         self.head = nn.Linear(self.encoder.config.hidden_size, tags)
+
+    def fine_tuning(self, titles: int, epochs: int | None = None, seed: int = 0) -> Schedule:
+        batch_size = 64 if titles > _LEAST_EXAMPLES_SEEN else 32
+        # Narrow encoders need, and bear, a higher rate.
+        rate = 5e-5 if self.head.in_features >= 768 else 2e-4
+        return Schedule(
+            epochs=epochs or min(max(3, math.ceil(_LEAST_EXAMPLES_SEEN / titles)), 15),
+            learning_rate=rate * math.sqrt(batch_size / 32),
+            batch_size=batch_size,
+            weight_decay=0.01,
+            seed=seed,
+        )
+
+    def length(self, title: Array) -> int:
+        return int((title != _EMPTY).sum())
 
     def forward(self, features: Tensor) -> Tensor:
         titles, words, _ = features.shape

@@ -8,15 +8,13 @@ from sayable.training.table_tagger import TableSizes
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     device: str = "cpu"
-    piece_vectors: str = "google-bert/bert-base-uncased"
     recurrent_teachers: int = 3
     teacher_epochs: int = 6
     ensemble_share: float = 0.6
     """The share of real titles that more than one recurrent teacher reads."""
-    transformer: str = "sentence-transformers/all-MiniLM-L6-v2"
-    transformer_rate: float = 2e-4
+    transformer: str = "google-bert/bert-base-uncased"
     transformer_share: float = 0.2
-    transformer_weight: float = 0.35
+    transformer_weight: float = 0.5
     remixes_per_title: float = 1.8
     bracketed_share: float = 0.03
     labelled_copies: int = 3

@@ -51,7 +51,7 @@ class Teachers:
         self.vectors = torch.from_numpy(
             remembered(
                 work / "vectors.npy",
-                lambda: word_vectors(self.vocabulary, text, plan.piece_vectors),
+                lambda: word_vectors(self.vocabulary, text, plan.transformer),
             )
         )
         self._features = WordFeatures(self.vocabulary, pair_rows=1, part_rows=1 << 15)
@@ -97,7 +97,8 @@ class Teachers:
 
     def transformer_labels(self, titles: Titles) -> Array:
         cells = cells_of(self.transformer.features, titles)
-        return np.concatenate(predict(self.transformer, cells, batch_size=32)).astype(np.float16)
+        with self.transformer.quick_precision():
+            return np.concatenate(predict(self.transformer, cells)).astype(np.float16)
 
     @cached_property
     def recurrent(self) -> list[HeadFirstTagger]:
@@ -130,9 +131,7 @@ class Teachers:
             teacher,
             cells_of(teacher.features, labelled.words),
             one_hot(labelled.tags, len(Tag)),
-            Schedule(
-                epochs=self._epochs(3), learning_rate=self._plan.transformer_rate, weight_decay=0.01
-            ),
+            teacher.fine_tuning(len(labelled.words)),
             checkpoint=self._work / "transformer.pt",
         )
         return teacher

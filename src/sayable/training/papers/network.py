@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from sayable.model.features import CharacterFeatures
-from sayable.training.blocks import MultiHeadAttention, MultiplicativeAttention, Recurrent
+from sayable.training.blocks import Dropout, MultiHeadAttention, MultiplicativeAttention, Recurrent
 from sayable.training.loop import Network
 from sayable.training.papers.crf import Crf
 from sayable.training.recipes import Recipe
@@ -38,6 +38,8 @@ class Highway(nn.Module):
 
 
 class PaperTagger(Network):
+    is_heavy = True
+
     def __init__(self, recipe: Recipe, features: CharacterFeatures, vectors: Tensor) -> None:
         """`vectors` has the unknown word's row, and then one for each word of the vocabulary."""
         super().__init__()
@@ -58,7 +60,7 @@ class PaperTagger(Network):
             both_ways=recipe.both_ways,
         )
         self.attention = _attention(recipe, self.recurrent.width)
-        self.dropout = nn.Dropout(_DROPOUT)
+        self.dropout = Dropout(_DROPOUT)
         self.scores = nn.Linear(self.recurrent.width, 2)
         self.crf = Crf() if recipe.decoder == "crf" else None
         for name, parameter in self.named_parameters():
@@ -79,7 +81,7 @@ class PaperTagger(Network):
 
     def loss(self, features: Tensor, targets: Tensor) -> Tensor:
         if self.crf:
-            return self.crf.loss(self.forward(features), targets.argmax(-1))
+            return self.crf.loss(self.forward(features).float(), targets.argmax(-1))
         kept = self.recipe.kept_weight
         return super().loss(features, targets * targets.new_tensor([1 - kept, kept]))
 

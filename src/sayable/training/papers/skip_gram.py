@@ -26,11 +26,12 @@ def train_skip_gram(titles: Sequence[list[Word]], seed: int) -> Word2Vec:
     many = len(titles) > _MANY_TITLES
     return Word2Vec(
         [[word.key for word in title] for title in titles],
-        vector_size=100,
+        vector_size=200,
         window=REACH,
         sg=1,
         min_count=2 if many else 1,
-        epochs=5 if many else 30,
+        sample=1e-4 if many else 1e-3,
+        epochs=15 if many else 30,
         seed=seed,
         workers=1,  # more would make the result depend on timing
     )

@@ -117,7 +117,7 @@ def pretrain(job: Job) -> ModelFiles:
         return float((guesses == np.concatenate(answers)).mean())
 
     schedule = Schedule(
-        epochs=job.epochs or 4, learning_rate=1e-3, batch_size=256, decay=False, seed=job.seed
+        epochs=job.epochs or 4, learning_rate=1e-3, batch_size=512, decay=False, seed=job.seed
     )
     log.info("pre-training on %d copies of %d titles", len(cells), len(titles))
     progress = fit(
