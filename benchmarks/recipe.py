@@ -13,8 +13,8 @@ from sayable.training.bundled.plan import Plan
 from sayable.training.bundled.recipe import make_model
 from sayable.training.job import choose_device
 
-# A fifth of the whole recipe's time: no transformer, one teacher for each title, fewer remixes.
-_SHORT = {"transformer_share": 0, "ensemble_share": 0, "remixes_per_title": 0.3}
+# A quarter of the whole recipe's time: no transformer, one teacher for each title, fewer remixes.
+_SHORT = {"advisers": (), "ensemble_share": 0, "remixes_per_title": 0.2, "graduate_epochs": 1}
 _UNSEEN = {"amazon-india", "amazon-office", "bigbasket", "ebay", "uhtt", "walmart-sports"}
 
 

@@ -9,6 +9,7 @@ from sayable.model.features import CharacterFeatures
 from sayable.model.kneser_ney import END, START, KneserNey
 from sayable.model.lexicon import name_code
 from sayable.model.reader import Reader
+from sayable.model.tags import HEAD
 
 tokens = Reader(CharacterFeatures([])).tokens
 QUERIES = {"a b": 1, "a c": 2, "b c a": 3, "c": 4, "b b": 1, "d a b": 1, "c d": 2, "d": 1}
@@ -35,7 +36,15 @@ def probabilities(kept):
     ],
 )
 def test_best_phrase(title, kept, right):
-    assert best_phrase(probabilities([kept]), [tokens(title)], shares=[0.45], names=()) == [right]
+    table, titles = probabilities([kept]), [tokens(title)]
+    assert best_phrase(table, titles, shares=[0.45], after_head=0, names=()) == [right]
+
+
+@pytest.mark.parametrize(("last", "right"), [(0.6, [0, 1]), (0.8, [0, 1, 2])])
+def test_a_word_after_the_head_must_be_surer_than_one_before_it(last, right):
+    table, title = probabilities([[0.6, 0, last]]), tokens("green beans cut")
+    table[0, 1] = np.eye(5)[HEAD]
+    assert best_phrase(table, [title], shares=[0.45], after_head=0.7, names=()) == [right]
 
 
 @pytest.mark.parametrize(
@@ -50,7 +59,7 @@ def test_best_phrase(title, kept, right):
 def test_a_doubtful_word_goes_if_that_leaves_a_known_name(first, known, right):
     names = {name_code(name.split()) for name in known}
     table, title = probabilities([[first, 0.95, 1]]), tokens("steel tool box")
-    assert best_phrase(table, [title], shares=[0.5, 0.8], names=names) == [right]
+    assert best_phrase(table, [title], shares=[0.5, 0.8], after_head=0, names=names) == [right]
 
 
 @pytest.mark.parametrize("length", [1, 2, 6])

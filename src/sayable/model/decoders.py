@@ -20,14 +20,15 @@ Titles = Sequence[Sequence[Token]]
 Decoder = Callable[[Probabilities, Titles], list[list[int]]]
 
 MAX_PRODUCT_WORDS = 4
-PHRASE_DECODER: dict[str, Any] = {"kind": "phrase", "shares": [0.5, 0.65, 0.8]}
+PHRASE_DECODER: dict[str, Any] = {"kind": "phrase", "shares": [0.45, 0.65, 0.8], "after_head": 0.7}
 _SURE = 0.9
 
 
 def load_decoder(model: ModelFiles) -> Decoder:
     match model.settings.decoder:
-        case {"kind": "phrase", "shares": list(shares)}:
-            return partial(best_phrase, shares=shares, names=frozenset(Lexicon.of(model).names))
+        case {"kind": "phrase", "shares": list(shares), **more}:
+            names, after_head = frozenset(Lexicon.of(model).names), more.get("after_head", 0.0)
+            return partial(best_phrase, shares=shares, after_head=after_head, names=names)
         case {"kind": "threshold"}:
             return above_half
         case {"kind": "crf", "transitions": list(transitions)}:
@@ -43,19 +44,28 @@ def product_chances(probabilities: Probabilities) -> Probabilities:
 
 
 def best_phrase(
-    probabilities: Probabilities, titles: Titles, *, shares: Sequence[float], names: Container[int]
+    probabilities: Probabilities,
+    titles: Titles,
+    *,
+    shares: Sequence[float],
+    after_head: float,
+    names: Container[int],
 ) -> list[list[int]]:
     """Keep the words that are at least `shares[0]` as likely as the likeliest, as a sayable name.
 
     Expected F1 is highest at such a cut. But words are judged one by one, so where the result is
-    no known name of a product and a stricter cut gives one, that is taken.
+    no known name of a product and a stricter cut gives one, that is taken. Most names end at
+    their head, so a word after it needs the share `after_head`.
     """
     first, *stricter = shares
     phrases = []
-    for tokens, chances in zip(titles, product_chances(probabilities).tolist(), strict=True):
-        kept = _likely_name(tokens, chances, first)
+    heads = probabilities[..., HEAD].argmax(1).tolist()
+    for tokens, chances, head in zip(
+        titles, product_chances(probabilities).tolist(), heads, strict=True
+    ):
+        kept = _likely_name(tokens, chances, first, head, after_head)
         if len(kept) > 2 and names and _code(tokens, kept) not in names:
-            cuts = (_likely_name(tokens, chances, share) for share in stricter)
+            cuts = (_likely_name(tokens, chances, share, head, after_head) for share in stricter)
             kept = next((cut for cut in cuts if len(cut) > 1 and _code(tokens, cut) in names), kept)
         phrases.append(kept)
     return phrases
@@ -65,10 +75,13 @@ def _code(tokens: Sequence[Token], places: Sequence[int]) -> int:
     return name_code([tokens[place].key for place in places])
 
 
-def _likely_name(tokens: Sequence[Token], chances: list[float], share: float) -> list[int]:
-    kept, said, least = [], set(), max(chances) * share
+def _likely_name(
+    tokens: Sequence[Token], chances: list[float], share: float, head: int, after_head: float
+) -> list[int]:
+    most = max(chances)
+    kept, said, least = [], set(), most * share
     for place, chance in enumerate(chances):
-        if chance < least:
+        if chance < least or (place > head and chance < most * after_head):
             continue
         token = tokens[place]
         # A title that repeats its name splits the chance between the copies. The repeats in

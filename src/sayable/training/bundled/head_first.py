@@ -4,20 +4,23 @@ Judged alone, a word must guess what the product is. Judged against one head, it
 labels did with that very pair.
 """
 
+from dataclasses import replace
+
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, dropout, pad
+from torch.nn.functional import binary_cross_entropy, dropout, pad
 
 from sayable.model.features import WordFeatures
 from sayable.model.tags import Tag
 from sayable.training.blocks import MultiHeadAttention
 from sayable.training.bundled.phrases import COUNT_SCALE, PAIR_COUNTS, REACH
-from sayable.training.table_tagger import DROPPED, TableSizes, TableTagger
+from sayable.training.table_tagger import DROPPED, KEPT, TableSizes, TableTagger
 
-_SIZES = TableSizes(width=128, hidden=64, dropout=0.25, cell_dropout=0.2)
+_NOISY = TableSizes(width=128, hidden=64, dropout=0.25, cell_dropout=0.2)
+_QUIET = replace(_NOISY, dropout=0, cell_dropout=0, word_dropout=0)
 _WINDOW = 3  # a phrase's counts stand at its last word, so a word reads the next two's too
 _WITHOUT_COUNTS = 0.15  # this share of titles must be read from their words alone
-_HEADS_TRIED = 4
+_HEADS_TRIED, _HEADS_TAUGHT = 4, 2
 _ROLE_WEIGHT = 0.5
 _PAIR_CELLS = 2 * REACH * PAIR_COUNTS
 
@@ -25,9 +28,11 @@ _PAIR_CELLS = 2 * REACH * PAIR_COUNTS
 class HeadFirstTagger(TableTagger):
     """Reads each word's cells, then its phrase counts, then its counts under each near head."""
 
-    def __init__(self, features: WordFeatures, vectors: Tensor, cells: int) -> None:
-        super().__init__(features, _SIZES, vectors)
-        width, states, hidden = _SIZES.width, self.recurrent.width, _SIZES.hidden
+    def __init__(self, features: WordFeatures, vectors: Tensor, cells: int, *, noisy: bool) -> None:
+        """Dropout helps with few labels, and only holds back a network that has plenty."""
+        super().__init__(features, _NOISY if noisy else _QUIET, vectors)
+        self._without_counts = _WITHOUT_COUNTS * noisy
+        width, states, hidden = self.sizes.width, self.recurrent.width, self.sizes.hidden
         self.from_counts = nn.Linear(_WINDOW * (cells - features.CELLS - _PAIR_CELLS), width)
         self.norm = nn.LayerNorm(width)
         self.attention = MultiHeadAttention(width=states, heads=4)
@@ -54,10 +59,12 @@ class HeadFirstTagger(TableTagger):
     def loss(self, features: Tensor, targets: Tensor) -> Tensor:
         words, states, scores = self._encode(features)
         is_head = targets[..., Tag.HEAD]
-        keep = self._keep_scores(features, words, states, is_head.argmax(1, keepdim=True))[:, 0]
-        kept = targets[..., Tag.PRODUCT]
+        weights, heads = is_head.topk(min(words.shape[1], _HEADS_TAUGHT))
+        keep = self._keep_scores(features, words, states, heads).sigmoid()
+        keep = (weights[..., None] * keep.scatter(2, heads[..., None], 1.0)).sum(1)
+        keep = (keep / weights.sum(1, keepdim=True)).clamp(1e-5, 1 - 1e-5)
         return (
-            binary_cross_entropy_with_logits(keep, kept, weight=1 - is_head, reduction="sum")
+            binary_cross_entropy(keep, targets[..., KEPT].sum(-1).clamp(max=1), reduction="sum")
             - (is_head * scores[..., Tag.HEAD].log_softmax(1)).sum()
             - _ROLE_WEIGHT * (targets[..., DROPPED] * scores[..., DROPPED].log_softmax(-1)).sum()
         )
@@ -67,12 +74,12 @@ class HeadFirstTagger(TableTagger):
         counts = pad(counts[..., :-_PAIR_CELLS], (0, 0, 0, _WINDOW - 1))
         counts = counts.unfold(1, _WINDOW, 1).flatten(2) / COUNT_SCALE
         if self.training:
-            counts = counts * (torch.rand_like(counts[:, :1, :1]) > _WITHOUT_COUNTS)
+            counts = counts * (torch.rand_like(counts[:, :1, :1]) >= self._without_counts)
         words = self.norm(self.embed(cells) + self.from_counts(counts))
         states = self.recurrent(words)
-        states = dropout(states + self.attention(states), _SIZES.dropout, self.training)
+        states = dropout(states + self.attention(states), self.sizes.dropout, self.training)
         scores = self.scores(self.hidden(states).relu())
-        return dropout(words, _SIZES.dropout, self.training), states, scores
+        return dropout(words, self.sizes.dropout, self.training), states, scores
 
     def _keep_scores(
         self, features: Tensor, words: Tensor, states: Tensor, heads: Tensor

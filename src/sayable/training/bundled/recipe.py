@@ -50,13 +50,13 @@ def make_model(corpus: Corpus, plan: Plan, work: Path) -> ModelFiles:
 
 def lessons(corpus: Corpus, plan: Plan, teachers: Teachers) -> tuple[list[list[Word]], list[Array]]:
     short, labelled = corpus.queries + corpus.product_types, corpus.labelled.words
-    labels, opinions = one_hot(corpus.labelled.tags, len(Tag)), teachers.label_plain()
+    labels, opinions = one_hot(corpus.labelled.tags, len(Tag)), teachers.plain_labels
     remixed = _remixed(corpus, plan, teachers, labels + opinions)
     titles = corpus.plain + short + remixed + labelled * plan.labelled_copies
     targets = [
         *opinions,
-        *teachers.label("short", short, plan.ensemble_share),
-        *teachers.label("remixed", remixed, ensemble_share=0),
+        *teachers.label("short", short),
+        *teachers.label("remixed", remixed),
         *labels * plan.labelled_copies,
     ]
     for title, target in list(bracketed(titles, targets, plan.bracketed_share)):
