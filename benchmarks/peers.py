@@ -97,8 +97,8 @@ def _draw(rows: Rows) -> None:
             )
         else:
             axes.axvline(speed, linestyle=":", color=colour)
-            axes.text(speed * 1.1, 0.805, f"{row['system']}\n(speed only)", color=colour)
-    axes.set(xscale="log", xlabel="titles a second, on one core", ylabel="F1", ylim=(0.8, 0.91))
+            axes.text(speed * 1.1, 0.825, f"{row['system']}\n(speed only)", color=colour)
+    axes.set(xscale="log", xlabel="titles a second, on one core", ylabel="F1", ylim=(0.82, 0.905))
     axes.margins(x=0.12)
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(DOCS / "quality-and-speed.png", dpi=130)

@@ -2,6 +2,7 @@
 
 import gzip
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.common import Bench, Rows
@@ -13,21 +14,22 @@ from sayable.training.bundled.plan import Plan
 from sayable.training.bundled.recipe import make_model
 from sayable.training.job import choose_device
 
-# A quarter of the whole recipe's time: no transformer, one teacher for each title, fewer remixes.
-_SHORT = {"advisers": (), "ensemble_share": 0, "remixes_per_title": 0.2, "graduate_epochs": 1}
+# A tenth of the whole recipe's time: no BERT, one teacher for each title, and fewer remixes.
+_SHORT = {"ensemble_share": 0, "remixes_per_title": 0.2, "graduate_epochs": 1, "student_epochs": 2}
+_MINI = replace(Plan().advisers[0], share=0.14)
 _UNSEEN = {"amazon-india", "amazon-office", "bigbasket", "ebay", "uhtt", "walmart-sports"}
 
 
 def measure_few_labels(bench: Bench) -> Rows:
     corpus = Corpus(bench.corpus.folder, labels=1600)
-    shortener = _trained(corpus, bench.work / "few-labels", recurrent_teachers=3)
+    shortener = _trained(corpus, bench.work / "few-labels", advisers=(_MINI,))
     return [{"labels": len(corpus.train), "F1": _f1(shortener, corpus.pairs("test.tsv"))}]
 
 
 def measure_unseen_shops(bench: Bench) -> Rows:
     """The other shops' row shows how much of the loss is due to the shorter training."""
     data = _copy(bench.corpus, bench.work / "unseen-data", lambda shop: shop not in _UNSEEN)
-    blind = _trained(Corpus(data), bench.work / "unseen-shops", recurrent_teachers=1)
+    blind = _trained(Corpus(data), bench.work / "unseen-shops", advisers=(), recurrent_teachers=1)
     test = [line.split("\t") for line in bench.corpus.lines("test.tsv")[1:]]
     rows = []
     for name, is_unseen in (("left out", True), ("the others", False)):
@@ -37,13 +39,8 @@ def measure_unseen_shops(bench: Bench) -> Rows:
     return rows
 
 
-def _trained(corpus: Corpus, work: Path, recurrent_teachers: int) -> Shortener:
-    plan = Plan(
-        device=choose_device(None),
-        recurrent_teachers=recurrent_teachers,
-        student_epochs=2,
-        **_SHORT,
-    )
+def _trained(corpus: Corpus, work: Path, **settings) -> Shortener:
+    plan = Plan(device=choose_device(None), **_SHORT, **settings)
     return Shortener(make_model(corpus, plan, work))
 
 

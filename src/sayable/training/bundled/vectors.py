@@ -70,7 +70,10 @@ def similar_words(vocabulary: Sequence[str], vectors: Tensor, count: int) -> dic
     rows = [row for row, key in enumerate(vocabulary) if key.replace("-", "").isalpha()]
     words, keys = vectors[rows], [vocabulary[row] for row in rows]
     nearest = torch.cat(
-        [(part @ words.T).topk(min(count + 1, len(keys))).indices for part in torch.split(words, 1024)]
+        [
+            (part @ words.T).topk(min(count + 1, len(keys))).indices
+            for part in torch.split(words, 1024)
+        ]
     )
     return {
         key: [keys[row] for row in others]
