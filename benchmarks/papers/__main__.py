@@ -26,19 +26,24 @@ def main() -> None:
     logging.getLogger("sayable").setLevel(logging.INFO)
 
     laboratory = Laboratory(Bench(Corpus(options.data), options.work))
-    results = json.loads(_RESULTS.read_text()) if _RESULTS.exists() else {}
     for name in RUNS if options.only is None else options.only:
-        if name in results:
+        if name in _results():
             continue
         try:
-            results[name] = laboratory.measure(RUNS[name])
+            result = laboratory.measure(RUNS[name])
         except SayableError as error:  # such as weights that cannot be downloaded
             print(f"{name} is not measured: {error}")
             continue
-        _RESULTS.write_text(json.dumps(results, indent=1) + "\n")
-        print(f"{name}: F1 {results[name]['f1']:.4f}", flush=True)
+        _RESULTS.write_text(json.dumps({**_results(), name: result}, indent=1) + "\n")
+        print(f"{name}: F1 {result['f1']:.4f}", flush=True)
+    results = _results()
     text = page(results, laboratory.bench.corpus, draw(results, laboratory))
     (DOCS / "paper-results.md").write_text(text, encoding="utf-8")
+
+
+def _results() -> dict[str, dict]:
+    """Read afresh each time, since another process may be measuring other runs."""
+    return json.loads(_RESULTS.read_text()) if _RESULTS.exists() else {}
 
 
 main()

@@ -55,19 +55,27 @@ method, and what the results say of the papers' claims.
 
 
 def page(results: dict[str, dict], corpus: Corpus, pictures: dict[str, str]) -> str:
+    def f1(run: runs.Run) -> str:
+        return _COLUMNS["F1"](results[run.name]) if run.name in results else "not measured"
+
     def table(listed, columns, paper=None, heading="") -> str:
         rows = []
         for run in listed:
             result = results.get(run.name)
             ours = {name: _COLUMNS[name](result) if result else "" for name in columns}
             theirs = {heading: paper.get(run.name, "")} if paper else {}
-            rows.append({"system": run.name, **ours, "F1": ours["F1"] or "not measured", **theirs})
+            rows.append({"system": run.name, **ours, "F1": f1(run), **theirs})
         return markdown(rows)
 
     in_second = [run for run in runs.BASELINES if run.name in _SECOND]
     samples = [
-        {"title": title, **{n: r["samples"][index] for n, r in results.items() if "," not in n}}
-        for index, title in enumerate(runs.SAMPLES)
+        {"system": run.name, **dict(zip(runs.SAMPLES, results[run.name]["samples"], strict=True))}
+        for run in (*runs.ABLATIONS, *runs.SECOND_PAPER, *runs.BASELINES)
+        if run.name in results
+    ]
+    curves = [
+        {"labels": f"{percent}%", **{name: f1(runs.Run(name, percent)) for name in runs.CURVES}}
+        for percent in runs.PERCENTS
     ]
     sections = {
         "First paper: ablations": table(
@@ -79,6 +87,7 @@ def page(results: dict[str, dict], corpus: Corpus, pictures: dict[str, str]) -> 
             _FIRST,
             "paper: F1, exact",
         ),
+        "F1 by share of the labels": markdown(curves),
         "Second paper": table(
             runs.SECOND_PAPER + in_second,
             ["precision", "recall", "F1", "empty"],

@@ -19,12 +19,12 @@ def draw(results: dict[str, dict], laboratory: runs.Laboratory) -> dict[str, str
     drawn = {}
 
     @contextmanager
-    def picture(heading: str, name: str, size=(6.4, 3.4), **labels: str) -> Iterator[plt.Axes]:
+    def picture(heading: str, name: str, size=(7.4, 3.6), **labels: str) -> Iterator[plt.Axes]:
         figure, axes = plt.subplots(figsize=size, layout="constrained")
         axes.set(**labels)
         yield axes
         if axes.get_legend_handles_labels()[0]:
-            axes.legend(frameon=False)
+            figure.legend(frameon=False, loc="outside right upper", fontsize=8)
         if axes.has_data():
             figure.savefig(DOCS / name, dpi=100)
             drawn[heading] = name
@@ -34,12 +34,16 @@ def draw(results: dict[str, dict], laboratory: runs.Laboratory) -> dict[str, str
     ) as axes:
         for recipe in runs.CURVES:
             names = {percent: runs.Run(recipe, percent).name for percent in runs.PERCENTS}
-            if curve := {p: results[name]["f1"] for p, name in names.items() if name in results}:
-                axes.plot(list(curve), list(curve.values()), "o-", label=recipe)
+            if curve := {p: results[name] for p, name in names.items() if name in results}:
+                axes.plot(list(curve), [r["f1"] for r in curve.values()], "o-", label=recipe)
+                low, high = zip(*(r["f1_interval"] for r in curve.values()), strict=True)
+                axes.fill_between(list(curve), low, high, alpha=0.15)
+        axes.set_xticks(runs.PERCENTS, map(str, runs.PERCENTS))
 
     with picture(
         "Loss by epoch", "losses.png", xlabel="epoch", ylabel="loss per word", yscale="log"
     ) as axes:
+        axes.set_prop_cycle(color=plt.colormaps["tab20"].colors)  # the usual ten are too few
         for name, result in results.items():
             if "," not in name:
                 losses = result["loss_by_epoch"]

@@ -147,6 +147,9 @@ def test_a_replacement_is_the_papers_argmin(titles):
 
 
 def test_synthetic_pairs():
-    titles = ["Dale's Olive Oil, Garlic", "Dale's Oil Lamp 3 ft", "Dale's Thing"]
-    made = synthetic_pairs(titles, ["oil", "Olive Oil", "lamp", "garlic"])
-    assert [pair.short_title for pair in made] == ["olive oil", "lamp"]
+    named = ["Dale's Olive Oil, Hot Sauce", "Oil Lamp 3 ft", "Dale's Tuna Steak in Olive Oil"]
+    names = ["oil", "Olive Oil", "oil lamp", "hot sauce", "tuna steak"]
+    made = synthetic_pairs([*named, "Dale's Motor Oil", "Oil", ""], names)
+    assert [(pair.title, pair.short_title) for pair in made] == list(
+        zip(named, ["olive oil", "oil lamp", "tuna steak"], strict=True)
+    )
