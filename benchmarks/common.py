@@ -20,7 +20,7 @@ from sayable.training.bundled.corpus import Corpus
 SAYABLE = [str(Path(sys.executable).with_name("sayable"))]
 DOCS = Path(__file__).parents[1] / "docs"
 
-Rows = list[dict[str, Any]]
+type Rows = list[dict[str, Any]]
 
 
 @dataclass

@@ -4,6 +4,7 @@ import subprocess
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import batched
 from statistics import median
 
 import matplotlib.pyplot as plt
@@ -14,7 +15,6 @@ from benchmarks.crf import CrfPeer
 from sayable import Shortener
 from sayable.evaluation.metrics import score
 from sayable.model.folder import NETWORK, ModelFiles, read_folder
-from sayable.parallel import batched
 from sayable.text.words import split_words
 from sayable.training.job import Job
 from sayable.training.papers.baselines import train_transformer

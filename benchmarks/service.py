@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.client import HTTPConnection, HTTPResponse
+from itertools import batched
 
 import numpy as np
 
 from benchmarks.common import SAYABLE, Bench, Rows, seconds
-from sayable.parallel import batched
 
 _REQUESTS_A_SECOND, _REQUESTS = 500, 5000
 

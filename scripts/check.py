@@ -11,17 +11,18 @@ PYTHON = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin") / "python"
 
 
 def run(*arguments: str) -> None:
-    if status := subprocess.call([PYTHON, "-m", *arguments], cwd=ROOT):
+    if status := subprocess.call([PYTHON, *arguments], cwd=ROOT):
         sys.exit(status)
 
 
 if not (ROOT / ".venv").exists():
     venv.create(ROOT / ".venv", with_pip=True)
-run("pip", "install", "--quiet", "torch==2.13.0")
-run("pip", "install", "--quiet", "--editable", ".[train,serve,spark,test,lint]")
+run("-m", "pip", "install", "--quiet", "torch==2.13.0")
+run("-m", "pip", "install", "--quiet", "--editable", ".[train,serve,spark,test,lint]")
 if sys.argv[1:] == ["--lint"]:
-    run("ruff", "check")
-    run("ruff", "format", "--check")
-    run("mypy")
+    run("-m", "ruff", "check")
+    run("-m", "ruff", "format", "--check")
+    run("-m", "mypy")
 else:
-    run("pytest", *sys.argv[1:])
+    run("scripts/install_gensim.py")
+    run("-m", "pytest", *sys.argv[1:])

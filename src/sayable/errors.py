@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_OWN_INSTALLS = {"gensim": "python scripts/install_gensim.py"}
+
 
 class SayableError(Exception):
     """A mistake in what sayable was given. The message names the cause and the cure."""
@@ -14,7 +16,9 @@ def needs_extra(extra: str, feature: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
+        package = str(error.name).partition(".")[0]
+        command = _OWN_INSTALLS.get(package, f'pip install ".[{extra}]"')
         raise SayableError(
-            f"{feature} needs {error.name}, which is not installed; "
-            f'in a clone of sayable, run: pip install ".[{extra}]"'
+            f"{feature} needs {package}, which is not installed; "
+            f"in a clone of sayable, run: {command}"
         ) from None

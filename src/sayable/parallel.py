@@ -3,20 +3,10 @@
 import gc
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
-
-T = TypeVar("T")
-R = TypeVar("R")
-
-
-def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 def usable_cores() -> int:
@@ -26,8 +16,8 @@ def usable_cores() -> int:
     return int(cpu_count())
 
 
-def map_in_order(
-    submit: Callable[[T], "Future[R]"], batches: Iterable[T], ahead: int
+def map_in_order[T, R](
+    submit: Callable[[T], Future[R]], batches: Iterable[T], ahead: int
 ) -> Iterator[R]:
     """Like a pool's `map`, but it reads only `ahead` batches past the one that it yields."""
     pending: deque[Future[R]] = deque()

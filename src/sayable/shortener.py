@@ -3,14 +3,14 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from itertools import chain, repeat
+from itertools import batched, chain, repeat
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from sayable.analyzer import Analyzer
 from sayable.errors import SayableError
 from sayable.model.folder import BUNDLED, ModelFiles, damaged, read_folder
-from sayable.parallel import batched, map_in_order, usable_cores
+from sayable.parallel import map_in_order, usable_cores
 from sayable.phrasing.analysis import Analysis, phrase
 from sayable.phrasing.style import Output, Phrasing, Style, check_positive
 from sayable.text.limits import check_title, checked_titles
@@ -18,8 +18,7 @@ from sayable.text.words import identity
 
 _BATCH = 2048
 
-T = TypeVar("T")
-PathLike = str | os.PathLike[str]
+type PathLike = str | os.PathLike[str]
 
 
 class Shortener:
@@ -131,15 +130,17 @@ class Shortener:
 
     def _analyses(self, titles: Sequence[str]) -> Iterator[Analysis]:
         """Each is made when it is read: a batch of them would keep the garbage collector busy."""
-        return map(self._analyzer.analysis, titles, self._analyzer.tag(titles))
+        return map(self._analyzer.analysis, titles, self._analyzer.tag(titles), strict=True)
 
-    def _map(self, work: Callable[[list[str]], Iterator[T]], titles: Iterable[str]) -> Iterator[T]:
+    def _map[T](
+        self, work: Callable[[Sequence[str]], Iterator[T]], titles: Iterable[str]
+    ) -> Iterator[T]:
         return chain.from_iterable(self._results(work, batched(checked_titles(titles), _BATCH)))
 
-    def _results(
-        self, work: Callable[[list[str]], Iterator[T]], batches: Iterator[list[str]]
+    def _results[T](
+        self, work: Callable[[Sequence[str]], Iterator[T]], batches: Iterator[Sequence[str]]
     ) -> Iterator[Iterator[T]]:
-        first = next(batches, [])
+        first = next(batches, ())
         threads = 1 if len(first) < _BATCH else self.threads or usable_cores()
         if threads == 1:
             yield from map(work, chain([first], batches))

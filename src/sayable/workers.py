@@ -7,20 +7,17 @@ import time
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import BrokenExecutor, Future
 from itertools import chain, islice
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from sayable.errors import SayableError
 from sayable.parallel import collect_garbage_rarely, map_in_order, usable_cores
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _BATCHES_WORTH_WORKERS = 10  # starting them takes about as long
 
 _work: Callable[[Any], Any]
 
 
-class Workers(Generic[T, R]):
+class Workers[T, R]:
     """Each process unpickles `work` once, and so loads its model once."""
 
     def __init__(self, work: Callable[[T], R], count: int) -> None:
@@ -41,9 +38,9 @@ class Workers(Generic[T, R]):
         self._pool.shutdown()
 
 
-def map_on_cores(
+def map_on_cores[T, R](
     work: Callable[[T], R], batches: Iterable[T], cores: int | None
-) -> Generator[R, None, None]:
+) -> Generator[R]:
     remaining = iter(batches)
     first = list(islice(remaining, _BATCHES_WORTH_WORKERS))
     cores = 1 if len(first) < _BATCHES_WORTH_WORKERS else cores or usable_cores()

@@ -56,7 +56,7 @@ def test_amazon_keeps_its_three_headers_and_bare_quotes(fill, samples, encoding,
     lines = (samples / "amazon.txt").read_text("cp1252").split("\n")
     added = ["", "", "\tshort_title", "\tjalapeños", "\tpan", ""]
     result = fill("amazon.txt", end.join(lines).encode(encoding), "--max-words", 1)
-    assert result.data == end.join(map(str.__add__, lines, added)).encode(encoding)
+    assert result.data == end.join(map(str.__add__, lines, added, strict=True)).encode(encoding)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from sayable.training.bundled.corpus import Corpus
 from sayable.training.bundled.phrases import PAIR_COUNTS, REACH, Text, _LabelCounts
 from sayable.training.bundled.plan import Adviser, Plan
 from sayable.training.bundled.recipe import make_model
+from sayable.training.job import choose_device
 
 
 def test_the_whole_recipe_on_a_small_data_folder(tmp_path, pairs, tiny_transformer):
@@ -26,6 +27,7 @@ def test_the_whole_recipe_on_a_small_data_folder(tmp_path, pairs, tiny_transform
         tiny_transformer("bert", hidden_size=32, num_hidden_layers=1, num_attention_heads=2)
     )
     plan = Plan(
+        device=choose_device(None),
         piece_vectors=encoder,
         advisers=(Adviser(encoder=encoder, share=0.2, weight=0.3),),
         recurrent_teachers=2,

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from dataclasses import replace
 from itertools import product
 
@@ -109,6 +111,14 @@ def test_transformers(command, tiny_transformer, pairs_file, tmp_path, family, s
     model.files["network.onnx"] = traced(network, cells[0][:2])
     for title, tagging in zip(cells, Tagger(model).tag(titles), strict=True):
         np.testing.assert_allclose(tagging.by_tag(), predict(network, [title])[0].T, atol=1e-4)
+
+
+def test_only_the_recurrent_recipes_need_gensim(pairs_file, tmp_path):
+    program = "import sys, sayable.cli; sys.modules['gensim'] = None; sys.exit(sayable.cli.main())"
+    train = [sys.executable, "-c", program, "train", pairs_file, "--epochs", "1", "-o"]
+    subprocess.run([*train, tmp_path / "adapted"], check=True)
+    refused = subprocess.run([*train, tmp_path / "new", "--recipe", "cb3sa"], capture_output=True)
+    assert refused.returncode == 1 and b"run: python scripts/install_gensim.py" in refused.stderr
 
 
 def test_crf_loss_matches_brute_force():

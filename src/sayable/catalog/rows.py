@@ -48,7 +48,7 @@ class RowFiller:
         ]
         if self.details:
             analyses = list(self.shortener.analyze_many(usable))
-            analyses = list(map(with_brand, analyses, named)) if named else analyses
+            analyses = list(map(with_brand, analyses, named, strict=True)) if named else analyses
             answers = [(phrase(each, self.phrasing), each.confidence) for each in analyses]
             for name, column in zip(DETAILS, columns[1:], strict=True):
                 for row, analysis in zip(rows, analyses, strict=True):

@@ -54,7 +54,7 @@ def run(options: Namespace) -> None:
     print(_report(summary), file=sys.stderr)
 
 
-def _report(summary: "Summary") -> str:
+def _report(summary: Summary) -> str:
     layout, phrasing = summary.layout, summary.phrasing
     platform = f"{layout.platform.name} file, " if layout.platform.name else ""
     limit = f" --max-chars {phrasing.max_chars}" if phrasing.max_chars else ""

@@ -11,7 +11,7 @@ from sayable.shortener import Shortener
 if TYPE_CHECKING:
     from sayable.tables.table import ReadOptions
 
-AddParser = Callable[..., ArgumentParser]
+type AddParser = Callable[..., ArgumentParser]
 
 
 def add_command(
@@ -66,7 +66,7 @@ def add_reading_options(parser: ArgumentParser) -> None:
     )
 
 
-def reading_from(options: Namespace) -> "ReadOptions":
+def reading_from(options: Namespace) -> ReadOptions:
     from sayable.tables.table import ReadOptions
 
     return ReadOptions(

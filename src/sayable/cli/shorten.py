@@ -59,10 +59,11 @@ def _lines(
     lines = short_titles(shortener, titles, phrasing, options.distinguish, analyses)
     if options.json:
         lines = [
-            json.dumps(record, ensure_ascii=False) for record in map(as_record, analyses, lines)
+            json.dumps(record, ensure_ascii=False)
+            for record in map(as_record, analyses, lines, strict=True)
         ]
     elif options.explain:
-        lines = list(map(_explained, titles, analyses, lines))
+        lines = list(map(_explained, titles, analyses, lines, strict=True))
     return "\n".join([*lines, ""])
 
 

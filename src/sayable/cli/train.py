@@ -135,7 +135,7 @@ def _fingerprint(options: Namespace) -> int:
     return zlib.crc32(repr((given, stamps)).encode())
 
 
-def _print_scores(label: str, model: ModelFiles | None, pairs: Sequence["Pair"]) -> float:
+def _print_scores(label: str, model: ModelFiles | None, pairs: Sequence[Pair]) -> float:
     from sayable.evaluation.report import evaluate
 
     scores = evaluate(Shortener(model), pairs).scores

@@ -37,11 +37,11 @@ def evaluate(
     analyses = list(shortener.analyze_many(pair.title for pair in pairs))
     wanted = [pair.short_title for pair in pairs]
     got = [analysis.say(**phrasing) for analysis in analyses]
-    exact = np.array(list(map(is_exact, wanted, got)))
+    exact = np.array(list(map(is_exact, wanted, got, strict=True)))
     confidence = np.array([analysis.confidence for analysis in analyses])
     bins = (confidence * _CONFIDENCE_BINS).astype(int).clip(max=_CONFIDENCE_BINS - 1)
     surest_first = np.argsort(-confidence, kind="stable")
-    wrong = [Miss(pairs[i].title, wanted[i], got[i]) for i in surest_first if not exact[i]]
+    wrong = [Miss(pairs[i].title, wanted[i], got[i]) for i in surest_first.tolist() if not exact[i]]
     return Report(
         scores=score(wanted, got),
         role_f1={

@@ -12,7 +12,7 @@ _TINY = 1e-6
 def raw_log_odds(by_tag: ByTag, kept: Sequence[int]) -> float:
     """Return the log-odds that every word was rightly kept or dropped, were words independent."""
     other, product, head, brand, variant = by_tag
-    right = list(map(add, other, map(add, brand, variant)))
+    right = list(map(add, other, map(add, brand, variant, strict=True), strict=True))
     for place in kept:
         right[place] = product[place] + head[place]
     chance = min(max(math.prod(right), _TINY), 1 - _TINY)

@@ -15,9 +15,9 @@ from sayable.model.reader import Token
 from sayable.model.tags import HEAD, PRODUCT
 from sayable.text.words import JOINERS, has_letter_or_digit
 
-Probabilities = NDArray[np.float32]
-Titles = Sequence[Sequence[Token]]
-Decoder = Callable[[Probabilities, Titles], list[list[int]]]
+type Probabilities = NDArray[np.float32]
+type Titles = Sequence[Sequence[Token]]
+type Decoder = Callable[[Probabilities, Titles], list[list[int]]]
 
 MAX_PRODUCT_WORDS = 4
 PHRASE_DECODER: dict[str, Any] = {"kind": "phrase", "shares": [0.45, 0.65, 0.8], "after_head": 0.7}
@@ -147,7 +147,7 @@ def beam_search(
         ]
         return max(ended)[2]
 
-    return list(map(search, _drop_and_keep_scores(probabilities).tolist(), titles))
+    return list(map(search, _drop_and_keep_scores(probabilities).tolist(), titles, strict=True))
 
 
 def _drop_and_keep_scores(probabilities: Probabilities) -> NDArray[np.float64]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 START, END = "<s>", "</s>"
 
-Gram = tuple[str, ...]
+type Gram = tuple[str, ...]
 
 
 class KneserNey:

@@ -32,7 +32,7 @@ class Lexicon:
     """The `name_code` of each known name of a product."""
 
     @classmethod
-    def of(cls, model: ModelFiles) -> "Lexicon":
+    def of(cls, model: ModelFiles) -> Lexicon:
         return cls(**model.json(LEXICON)) if LEXICON in model.files else cls()
 
     def to_bytes(self) -> bytes:

@@ -7,7 +7,7 @@ from sayable.model.reader import Token
 from sayable.model.tags import BRAND, HEAD, VARIANT
 from sayable.text.words import JOINERS
 
-ByTag = Sequence[Sequence[float]]
+type ByTag = Sequence[Sequence[float]]
 """Probabilities as [tag][word]."""
 
 _BRAND_AT_LEAST = 0.4

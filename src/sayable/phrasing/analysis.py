@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from sayable.phrasing.style import ROLES_OF_STYLE, Output, Phrasing, Style, add_brand
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 REVIEW_BELOW = 0.5
 

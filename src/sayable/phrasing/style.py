@@ -13,7 +13,7 @@ from sayable.text.words import JOINERS, identity, trim
 Style = Literal["short", "branded", "detailed"]
 Output = Literal["text", "speech", "ssml"]
 
-Parts = dict[str, str]
+type Parts = dict[str, str]
 """Text by role."""
 
 ROLES_OF_STYLE = {

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from typing import BinaryIO
 
 from sayable.errors import SayableError
-from sayable.parallel import batched
 from sayable.tables.columns import (
     ROWS_SEARCHED_FOR_HEADER,
     Layout,

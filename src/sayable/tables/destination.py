@@ -25,7 +25,7 @@ def open_destination(path: Path) -> Iterator[BinaryIO]:
                     yield cast(BinaryIO, packed)
             else:
                 yield out
-    except (BrokenPipeError, gzip.BadGzipFile):
+    except BrokenPipeError, gzip.BadGzipFile:
         raise
     except OSError as error:
         raise SayableError(

@@ -3,11 +3,10 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from typing import Any, BinaryIO, NamedTuple
 
 from sayable.errors import SayableError
-from sayable.parallel import batched
 from sayable.tables.columns import read_layout
 from sayable.tables.rows import read_lines
 from sayable.tables.source import BYTE_ORDER_MARK, Source

@@ -10,7 +10,7 @@ from sayable.tables.columns import Layout
 ROWS_PER_BATCH = 2048
 MAX_ROW_CHARS = 16_000_000
 
-Value = str | float | bool | None
+type Value = str | float | bool | None
 """What may be written to a cell. None leaves the cell as it is, or empty if it is new."""
 
 
@@ -23,7 +23,7 @@ class Batch(NamedTuple):
     """All that the format needs to write the rows again."""
 
 
-Filled = Iterable[tuple[Batch, Sequence[Sequence[Value]]]]
+type Filled = Iterable[tuple[Batch, Sequence[Sequence[Value]]]]
 """Batches in order, each with its new values by column."""
 
 

@@ -9,11 +9,10 @@ import shutil
 import zipfile
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from typing import BinaryIO
 
 from sayable.errors import SayableError
-from sayable.parallel import batched
 from sayable.tables.columns import (
     ROWS_SEARCHED_FOR_HEADER,
     find_header,

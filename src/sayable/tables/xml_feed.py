@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import batched, chain
 from typing import BinaryIO
 
 from sayable.errors import SayableError
-from sayable.parallel import batched
 from sayable.tables.columns import GOOGLE, Layout, no_title_column
 from sayable.tables.source import Source
 from sayable.tables.table import Batch, Filled, ReadOptions, Table, Value, as_text, splice
@@ -32,7 +31,7 @@ class XmlFeed(Table):
         blocks = iter(partial(text.read, 1 << 17), "")
         records = self._reader.read(block.encode("utf-8", "surrogateescape") for block in blocks)
         self._batches = batched(records, _ITEMS_PER_BATCH)
-        self._first = next(self._batches, [])
+        self._first = next(self._batches, ())
         if not self._first:
             raise SayableError("the XML has no RSS item or Atom entry; give a product feed")
         title = (options.column or "title").removeprefix("g:")

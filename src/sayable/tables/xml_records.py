@@ -33,7 +33,7 @@ class Element:
     def text(self) -> str:
         return "".join(self.texts)
 
-    def child(self, name: str) -> "Element | None":
+    def child(self, name: str) -> Element | None:
         for child in self.children:
             if child.name == name:
                 return child

@@ -48,7 +48,9 @@ def adapt(start: ModelFiles, job: Job) -> ModelFiles:
     torch.manual_seed(job.seed)
     student = load_student(start, features).to(job.device)
     cells = cells_of(features, labelled.words)
-    targets = list(map(_target, labelled.pairs, labelled.tags, predict(student, cells)))
+    targets = list(
+        map(_target, labelled.pairs, labelled.tags, predict(student, cells), strict=True)
+    )
 
     schedule = Schedule(
         epochs=job.epochs or _EPOCHS,

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Array = NDArray[Any]
+type Array = NDArray[Any]
 
 
 def like_titles(features: Sequence[Array], length: Callable[[Array], int]) -> list[Array]:

@@ -20,7 +20,7 @@ from sayable.training.batches import Array
 
 log = logging.getLogger(__name__)
 
-Split = Callable[[str], list[Word]]
+type Split = Callable[[str], list[Word]]
 
 _HELD_OUT_SHARE = 0.15
 _MOST_HELD_OUT = 2000

@@ -37,6 +37,6 @@ def choose_device(name: str | None) -> str:
     name = name or ("cuda" if torch.cuda.is_available() else "cpu")
     try:
         torch.zeros(1, device=name)
-    except (RuntimeError, AssertionError):
+    except RuntimeError, AssertionError:
         raise SayableError(f"PyTorch cannot use the device {name!r}; try --device cpu") from None
     return name

@@ -27,6 +27,10 @@ class Network(nn.Module):
     is_heavy = False
     """Whether its matrix products are large enough to gain from 16-bit numbers."""
 
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
+
     def length(self, title: Array) -> int:
         """Titles of one length share a batch."""
         return len(title)
@@ -152,7 +156,7 @@ def _loss(
 
 
 def _tensor(array: Array, network: Network) -> Tensor:
-    return torch.from_numpy(array).to(next(network.parameters()).device)
+    return torch.from_numpy(array).to(network.device)
 
 
 def _optimizers(network: Network, schedule: Schedule) -> list[torch.optim.Optimizer]:
@@ -209,6 +213,8 @@ def _save(
         "progress": vars(done),
         "random": torch.get_rng_state(),
     }
+    if network.device.type == "cuda":
+        state["cuda_random"] = torch.cuda.get_rng_state(network.device)
     path.parent.mkdir(parents=True, exist_ok=True)
     torch.save(state, partial := path.with_suffix(".partial"))
     partial.replace(path)
@@ -224,5 +230,7 @@ def _resume(
     for optimizer, saved in zip(optimizers, state["optimizers"], strict=True):
         optimizer.load_state_dict(saved)
     torch.set_rng_state(state["random"])
+    if network.device.type == "cuda" and "cuda_random" in state:
+        torch.cuda.set_rng_state(state["cuda_random"], network.device)
     log.info("going on from step %d of %s", state["progress"]["step"], path)
     return Progress(**state["progress"])

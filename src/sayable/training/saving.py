@@ -27,7 +27,7 @@ def measured(model: ModelFiles, held_out: Sequence[Pair]) -> ModelFiles:
     right = [pair.short_title for pair in held_out]
     calibration = fit_calibration(
         np.array([raw_log_odds(tagging.by_tag(), tagging.kept) for tagging in taggings]),
-        np.array(list(map(is_exact, right, said))),
+        np.array(list(map(is_exact, right, said, strict=True))),
         prior=model.settings.calibration,
     )
     metrics = {**model.settings.metrics, "held_out": asdict(score(right, said))}

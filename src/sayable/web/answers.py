@@ -61,5 +61,5 @@ class Answerer:
         analyses = list(self.shortener.analyze_many(titles)) if with_analysis else []
         said = short_titles(self.shortener, titles, options, question.distinguish, analyses)
         if with_analysis:
-            return list(map(as_record, analyses, said))
+            return list(map(as_record, analyses, said, strict=True))
         return [{"short_title": short_title} for short_title in said]

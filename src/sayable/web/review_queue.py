@@ -4,11 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from typing import Any, NamedTuple
 
 from sayable.errors import SayableError
-from sayable.parallel import batched
 from sayable.phrasing.analysis import REVIEW_BELOW
 from sayable.phrasing.style import Phrasing
 from sayable.shortener import Shortener

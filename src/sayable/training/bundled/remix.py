@@ -15,7 +15,7 @@ from sayable.model.tags import Tag
 from sayable.text.words import Word
 from sayable.training.batches import Array
 
-Tagged = list[tuple[Word, int]]
+type Tagged = list[tuple[Word, int]]
 
 _PRODUCT = (Tag.PRODUCT, Tag.HEAD)
 _BRAND = (Tag.BRAND,)
@@ -68,7 +68,7 @@ def bracketed(
     rng = random.Random(0)
     for words, label in zip(titles, labels, strict=True):
         if rng.random() < share and (places := np.flatnonzero(product_chances(label) > 0.5)).size:
-            copy, first, last = list(words), max(places[0] - rng.randrange(2), 0), places[-1]
+            copy, first, last = list(words), max(int(places[0]) - rng.randrange(2), 0), places[-1]
             opening, closing = rng.choice([("(", ")"), ("(", ")"), ("[", "]")])
             copy[first] = replace(copy[first], before=opening)
             copy[last] = replace(copy[last], after=closing)

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,6 @@ import torch
 from sayable.model.decoders import product_chances
 from sayable.model.features import WordFeatures
 from sayable.model.tags import Tag
-from sayable.parallel import batched
 from sayable.text.words import Word, frequent_keys
 from sayable.training.batches import Array
 from sayable.training.bundled.corpus import Corpus
@@ -25,7 +25,7 @@ from sayable.training.transformer import TransformerTagger
 
 log = logging.getLogger(__name__)
 
-Titles = Sequence[list[Word]]
+type Titles = Sequence[list[Word]]
 
 _TITLES_PER_FILE = 25_000
 _MANY_LABELS = 5000
