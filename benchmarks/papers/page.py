@@ -42,7 +42,7 @@ _COLUMNS = {
     "empty": lambda r: r["empty"],
     "dev F1": lambda r: f"{r['dev_f1']:.3f}",
     "parameters": lambda r: f"{r['parameters'] / 1e6:.1f}M",
-    "titles/s": lambda r: r["titles_a_second"],
+    "titles/s": lambda r: r["speed"],
 }
 _HEAD = """# The papers' tables, measured again
 
@@ -54,7 +54,11 @@ method, and what the results say of the papers' claims.
 """
 
 
-def page(results: dict[str, dict], corpus: Corpus, pictures: dict[str, str]) -> str:
+def page(
+    results: dict[str, dict], speeds: dict[str, float], corpus: Corpus, pictures: dict[str, str]
+) -> str:
+    results = {name: {**result, "speed": speeds.get(name, "")} for name, result in results.items()}
+
     def f1(run: runs.Run) -> str:
         return _COLUMNS["F1"](results[run.name]) if run.name in results else "not measured"
 
@@ -82,7 +86,7 @@ def page(results: dict[str, dict], corpus: Corpus, pictures: dict[str, str]) -> 
             runs.ABLATIONS, ["F1", "exact"], _FIRST, "paper: F1, exact"
         ),
         "First paper: beside transformers": table(
-            [runs.Run("cb3sa+pt"), *runs.BASELINES],
+            runs.COMPARED,
             ["parameters", "F1", "exact", "titles/s"],
             _FIRST,
             "paper: F1, exact",

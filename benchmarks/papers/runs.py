@@ -1,13 +1,12 @@
 """Every training run behind the papers' tables, and how one is measured."""
 
-import time
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import Bench
+from benchmarks.common import Bench, rate
 from sayable import Shortener
 from sayable.evaluation.metrics import rouge1, score
 from sayable.model.folder import ModelFiles, read_folder
@@ -48,6 +47,7 @@ class Run:
 SECOND_PAPER = [Run(name) for name in RECIPES if name.startswith("3-")]
 ABLATIONS = [Run(name) for name in RECIPES if name.startswith("cb3sa")]
 BASELINES = [Run(name) for name in TRANSFORMERS]
+COMPARED = [Run("cb3sa+pt"), *BASELINES]
 WEIGHTS = [
     Run(name, kept_weight=weight)
     for name in ("3-bilstm", "cb3sa", "cb3sa+pt")
@@ -70,9 +70,7 @@ class Laboratory:
         test = self.bench.corpus.pairs("test.tsv")
         shortener = Shortener(model, threads=1)
         right = [pair.short_title for pair in test]
-        started = time.process_time()  # this process's own time, so that other work does not count
         given = shortener.shorten_many(pair.title for pair in test)
-        speed = len(test) / (time.process_time() - started)
         f1 = np.array([rouge1(*pair)[2] for pair in zip(right, given, strict=True)])
         resampled = np.random.default_rng(0).choice(f1, (1000, len(f1))).mean(axis=1)
         return {
@@ -81,9 +79,15 @@ class Laboratory:
             "dev_f1": model.settings.metrics["held_out"]["f1"],
             "parameters": model.settings.metrics["parameters"],
             "loss_by_epoch": model.settings.metrics["loss_by_epoch"],
-            "titles_a_second": speed,
             "samples": shortener.shorten_many(SAMPLES),
         }
+
+    def speed(self, recipe: str) -> float:
+        """Return one thread's titles a second. The weights do not matter, so it trains briefly."""
+        corpus = self.bench.corpus
+        model = train(recipe, Job(pairs=corpus.train[:500], held_out=corpus.dev[:50], epochs=1))
+        titles = [pair.title for pair in corpus.pairs("test.tsv")]
+        return rate(Shortener(model, threads=1).shorten_many, titles)
 
     @cached_property
     def plain(self) -> list[str]:
